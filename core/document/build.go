@@ -1,0 +1,139 @@
+package document
+
+import (
+	"strconv"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// Quote returns text as a JSON string.
+func Quote(text string) []byte { return appendQuoted(make([]byte, 0, len(text)+2), text) }
+
+func appendQuoted[T string | []byte](dst []byte, text T) []byte {
+	dst, _ = jsontext.AppendQuote(dst, text) // its one error is bad UTF-8, which it has replaced
+	return dst
+}
+
+// A Builder writes compact JSON. Unlike an encoder it copies source strings
+// without decoding or checking them again, which is most of a conversion's work.
+type Builder struct {
+	data []byte
+}
+
+// NewBuilder returns a builder with room for size bytes.
+func NewBuilder(size int) *Builder { return &Builder{make([]byte, 0, size)} }
+
+// Bytes returns what has been written.
+func (b *Builder) Bytes() []byte { return b.data }
+
+func (b *Builder) separate() {
+	if n := len(b.data); n > 0 {
+		if last := b.data[n-1]; last != '{' && last != '[' && last != ':' && last != '\n' {
+			b.data = append(b.data, ',')
+		}
+	}
+}
+
+// Key starts a member. The name must need no escaping; see [Builder.AnyKey].
+func (b *Builder) Key(name string) *Builder {
+	b.separate()
+	b.data = append(append(append(b.data, '"'), name...), '"', ':')
+	return b
+}
+
+// AnyKey starts a member whose name comes from an archive.
+func (b *Builder) AnyKey(name string) *Builder {
+	b.String(name)
+	b.data = append(b.data, ':')
+	return b
+}
+
+// Object writes an object with the members that fill writes.
+func (b *Builder) Object(fill func()) *Builder { return b.enclose('{', fill, '}') }
+
+// Array writes an array with the elements that fill writes.
+func (b *Builder) Array(fill func()) *Builder { return b.enclose('[', fill, ']') }
+
+func (b *Builder) enclose(opening byte, fill func(), closing byte) *Builder {
+	b.separate()
+	b.data = append(b.data, opening)
+	fill()
+	b.data = append(b.data, closing)
+	return b
+}
+
+// String writes a string.
+func (b *Builder) String(text string) *Builder {
+	b.separate()
+	b.data = appendQuoted(b.data, text)
+	return b
+}
+
+// Strings writes an array of strings.
+func (b *Builder) Strings(texts ...string) *Builder {
+	return b.Array(func() {
+		for _, text := range texts {
+			b.String(text)
+		}
+	})
+}
+
+// Int writes an integer.
+func (b *Builder) Int(n int64) *Builder {
+	b.separate()
+	b.data = strconv.AppendInt(b.data, n, 10)
+	return b
+}
+
+// Bool writes true or false.
+func (b *Builder) Bool(truth bool) *Builder { return b.Literal(strconv.FormatBool(truth)) }
+
+// Raw writes JSON that is known to be well-formed.
+func (b *Builder) Raw(raw []byte) *Builder {
+	b.separate()
+	b.data = append(b.data, raw...)
+	return b
+}
+
+// Literal is [Builder.Raw] for constants, which may hold several members.
+func (b *Builder) Literal(raw string) *Builder {
+	b.separate()
+	b.data = append(b.data, raw...)
+	return b
+}
+
+// EndLine ends a line of JSON Lines.
+func (b *Builder) EndLine() { b.data = append(b.data, '\n') }
+
+// Make returns the object with the members that fill writes.
+func Make(fill func(*Builder)) []byte {
+	var b Builder
+	return b.Object(func() { fill(&b) }).Bytes()
+}
+
+// AppendCompact appends v without the space between its tokens.
+func (v Value) AppendCompact(dst []byte) []byte {
+	kind := v.Kind()
+	if kind != Array && kind != Object || !v.doc.spaced && !v.doc.lines {
+		return append(dst, v.Raw()...)
+	}
+	opening, closing := brackets(kind)
+	dst = append(dst, opening)
+	for child := range v.Children() {
+		if child.at != v.at+1 {
+			dst = append(dst, ',')
+		}
+		if kind == Object {
+			dst = append(append(dst, child.rawName()...), ':')
+		}
+		dst = child.AppendCompact(dst)
+	}
+	return append(dst, closing)
+}
+
+func brackets(kind Kind) (opening, closing byte) {
+	if kind == Object {
+		return '{', '}'
+	}
+	return '[', ']'
+}

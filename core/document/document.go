@@ -1,0 +1,196 @@
+// Package document holds an archive's files as immutable bytes with an index.
+//
+// A [Value] points into a [Doc] and copies nothing. A change is a [Patch], and
+// [Apply] splices patches into a new Doc, so whatever was not touched keeps
+// its bytes: unknown fields, key order, spacing and large integers.
+//
+// JSON is read as JavaScript reads it, since that is what importers do: names
+// are case-sensitive, and a repeated name means its last value.
+package document
+
+import (
+	"bytes"
+	"context"
+	"sync"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// A Kind is the type of a [Value].
+type Kind uint8
+
+// The kinds. Text and Binary are whole files; Text is also a line of a JSON
+// Lines file that is not JSON.
+const (
+	Absent Kind = iota
+	Null
+	Bool
+	Number
+	String
+	Array
+	Object
+	Text
+	Binary
+)
+
+// String names the kind as importers do in their messages.
+func (k Kind) String() string {
+	return [...]string{"undefined", "null", "boolean", "number", "string", "array", "object", "text", "binary"}[k]
+}
+
+// A node is one value in a Doc's index. Nodes are stored in document order, so
+// a container's descendants follow it. At 16 bytes and without pointers, the
+// index is about half the size of typical JSON and costs the collector nothing.
+type node struct {
+	// name is the offset of a member's opening quote, with the escapedName
+	// flag; 0 for other values.
+	name       uint32
+	start, end uint32
+	// shape is the number of nodes in this subtree, above the Kind.
+	shape uint32
+}
+
+const (
+	escapedName = 1 << 31
+	kindBits    = 4
+)
+
+func shape(kind Kind, size int) uint32 { return uint32(size)<<kindBits | uint32(kind) }
+
+func (n *node) kind() Kind   { return Kind(n.shape & (1<<kindBits - 1)) }
+func (n *node) size() uint32 { return n.shape >> kindBits }
+
+// first is where the value begins, counting its name.
+func (n *node) first() uint32 {
+	if n.name != 0 {
+		return n.name &^ escapedName
+	}
+	return n.start
+}
+
+// A Doc is one file of an archive. Treat its fields as read-only.
+type Doc struct {
+	// Path is the file's place in its package, or empty for a lone file.
+	Path string
+	// Data is the content; text is UTF-8 without a byte-order mark.
+	Data []byte
+	// Executable is the one permission that matters to a skill's scripts.
+	Executable bool
+	// Malformed says why a file that should be JSON is held as Text instead.
+	Malformed error
+
+	saved  []byte // the bytes as they came, where Data differs
+	lines  bool   // JSON Lines: the root is an array without brackets or commas
+	spaced bool   // has white space between tokens
+
+	nodes      []node
+	indexOnce  sync.Once
+	flawedOnce sync.Once
+	flawed     []Value
+}
+
+// File holds a file that is not JSON.
+func File(path string, data []byte) *Doc {
+	doc := decoded(path, data)
+	kind := Text
+	if !utf8.Valid(doc.Data) && bytes.IndexByte(doc.Data, 0) >= 0 || hasBinarySignature(doc.Data) {
+		doc, kind = &Doc{Path: path, Data: data}, Binary
+	}
+	doc.nodes = []node{{end: uint32(len(doc.Data)), shape: shape(kind, 1)}}
+	return doc
+}
+
+// hasBinarySignature tells a binary file from text with a stray NUL or a few
+// Latin-1 letters: text has next to no control characters.
+func hasBinarySignature(data []byte) bool {
+	head := data[:min(len(data), 1024)]
+	controls := 0
+	for _, b := range head {
+		if b < '\t' || b > '\r' && b < 0x1b {
+			controls++
+		}
+	}
+	return controls > 2 && controls*32 > len(head)
+}
+
+// Written holds JSON that Unbale made itself. It is indexed only if something
+// looks inside.
+func Written(path string, data []byte) *Doc { return &Doc{Path: path, Data: data} }
+
+// WrittenLines is [Written] for JSON Lines.
+func WrittenLines(path string, data []byte) *Doc { return &Doc{Path: path, Data: data, lines: true} }
+
+func decoded(path string, data []byte) *Doc {
+	doc := &Doc{Path: path, Data: data}
+	// Every byte-order mark starts this high; the test spares other files a copy.
+	if len(data) > 0 && data[0] >= 0xef {
+		text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+		if err == nil && !bytes.Equal(text, data) {
+			doc.Data, doc.saved = text, data
+		}
+	}
+	return doc
+}
+
+// Bytes returns the file as it would be saved: as it came, unless patched.
+func (d *Doc) Bytes() []byte {
+	if d.saved != nil {
+		return d.saved
+	}
+	return d.Data
+}
+
+// HasByteOrderMark reports whether [Doc.Bytes] begins with one.
+func (d *Doc) HasByteOrderMark() bool { return d.saved != nil }
+
+// IsLines reports whether the file is JSON Lines.
+func (d *Doc) IsLines() bool { return d.lines }
+
+// Root returns the whole file as a value.
+func (d *Doc) Root() Value {
+	d.indexOnce.Do(func() {
+		if d.nodes == nil {
+			if err := unlimited(context.Background()).index(d); err != nil {
+				panic("document: wrote malformed JSON: " + err.Error())
+			}
+		}
+	})
+	return Value{d, 0}
+}
+
+// AsFile returns the same bytes as one value, without their structure.
+func (d *Doc) AsFile() *Doc {
+	if d.Root().Kind() >= Text {
+		return d
+	}
+	return &Doc{Path: d.Path, Data: d.Data, nodes: []node{{end: uint32(len(d.Data)), shape: shape(Text, 1)}}}
+}
+
+// Moved returns the same content under another path.
+func (d *Doc) Moved(path string) *Doc {
+	moved := d.like(d.Data, d.nodes)
+	moved.Path, moved.saved = path, d.saved
+	return moved
+}
+
+func (d *Doc) like(data []byte, nodes []node) *Doc {
+	return &Doc{
+		Path: d.Path, Data: data, Executable: d.Executable, Malformed: d.Malformed,
+		lines: d.lines, spaced: d.spaced, nodes: nodes,
+	}
+}
+
+// Essence returns the content without what an editor changes on saving: the
+// space between JSON tokens, and the style of line ends.
+func (d *Doc) Essence() []byte {
+	root := d.Root()
+	switch {
+	case root.Kind() == Text:
+		return bytes.ReplaceAll(d.Data, []byte("\r\n"), []byte("\n"))
+	case d.spaced || d.lines:
+		return root.AppendCompact(make([]byte, 0, len(d.Data)))
+	}
+	return root.Raw()
+}

@@ -1,0 +1,264 @@
+package document
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"math"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/unbale/unbale/core/limit"
+	"github.com/unbale/unbale/core/progress"
+	"github.com/unbale/unbale/core/refusal"
+)
+
+// A Parser indexes the files of one archive under one shared budget.
+type Parser struct {
+	ctx     context.Context
+	limits  limit.Limits
+	values  int
+	records int
+
+	decoder jsontext.Decoder
+	input   bytes.Buffer
+	nodes   []node
+	open    []uint32 // the containers around the current token
+	spaced  bool
+}
+
+// NewParser returns a parser that works within limits, which must be resolved.
+func NewParser(ctx context.Context, limits limit.Limits) *Parser {
+	return &Parser{ctx: ctx, limits: limits}
+}
+
+func unlimited(ctx context.Context) *Parser {
+	return NewParser(ctx, limit.Limits{Values: math.MaxInt32, Records: math.MaxInt32, Depth: math.MaxInt32})
+}
+
+// JSON indexes a JSON file.
+func (p *Parser) JSON(path string, data []byte) (*Doc, error) {
+	doc := decoded(path, data)
+	return doc, p.index(doc)
+}
+
+// Lines indexes a JSON Lines file. Blank lines are skipped, and a line that is
+// not JSON becomes a value of kind [Text].
+func (p *Parser) Lines(path string, data []byte) (*Doc, error) {
+	doc := decoded(path, data)
+	doc.lines = true
+	return doc, p.index(doc)
+}
+
+// Nested indexes JSON that was held in a string, or returns an absent value if
+// the text is anything but an object or an array.
+func Nested(text []byte) Value {
+	trimmed := bytes.TrimSpace(text)
+	// In ASCII each closing bracket stands two after its opening one.
+	if len(trimmed) < 2 || trimmed[0] != '{' && trimmed[0] != '[' || trimmed[len(trimmed)-1] != trimmed[0]+2 {
+		return Value{}
+	}
+	doc := &Doc{Data: text}
+	if NewParser(context.Background(), limit.Default()).index(doc) != nil {
+		return Value{}
+	}
+	return doc.Root()
+}
+
+func (p *Parser) index(doc *Doc) error {
+	p.nodes, p.spaced = nil, false
+	var err error
+	if doc.lines {
+		err = p.appendLines(doc.Data)
+	} else if err = p.appendValue(doc.Data, 0, len(doc.Data)); isSyntax(err) {
+		err = malformed(doc, err)
+	}
+	if err != nil {
+		return err
+	}
+	doc.nodes, doc.spaced = p.nodes, p.spaced
+	p.values += len(p.nodes)
+	return nil
+}
+
+func (p *Parser) appendLines(data []byte) error {
+	p.nodes = append(p.nodes, node{end: uint32(len(data))})
+	start, checked := 0, 0
+	for line := range bytes.Lines(data) {
+		from := start + len(line) - len(bytes.TrimLeft(line, " \t\r\n"))
+		to := start + len(bytes.TrimRight(line, " \t\r\n"))
+		start += len(line)
+		if from >= to {
+			continue
+		}
+		if err := p.countRecord(); err != nil {
+			return err
+		}
+		before := len(p.nodes)
+		if err := p.appendValue(data, from, to); isSyntax(err) {
+			p.nodes = append(p.nodes[:before], node{start: uint32(from), end: uint32(to), shape: shape(Text, 1)})
+		} else if err != nil {
+			return err
+		}
+		if start-checked >= progress.Stride {
+			checked = start
+			if err := progress.Checkpoint(p.ctx, progress.Reading, start, len(data)); err != nil {
+				return err
+			}
+		}
+	}
+	p.nodes[0].shape = shape(Array, len(p.nodes))
+	return nil
+}
+
+// A syntaxError is kept apart from jsontext's own, which quotes the input.
+type syntaxError struct {
+	offset int
+	what   string
+}
+
+func (e *syntaxError) Error() string { return e.what }
+
+func isSyntax(err error) bool {
+	_, ok := errors.AsType[*syntaxError](err)
+	return ok
+}
+
+func malformed(doc *Doc, err error) error {
+	syntax, _ := errors.AsType[*syntaxError](err)
+	before := doc.Data[:min(syntax.offset, len(doc.Data))]
+	line := bytes.Count(before, []byte("\n")) + 1
+	column := utf8.RuneCount(before[bytes.LastIndexByte(before, '\n')+1:]) + 1
+	return refusal.BadJSON.Because("The JSON %s at line %d, column %d.", syntax.what, line, column).At(doc.Path)
+}
+
+var (
+	asJavaScript = []jsontext.Options{jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)}
+
+	kindOfFirstByte = [256]Kind{
+		'n': Null, 't': Bool, 'f': Bool, '"': String, '[': Array, '{': Object, '-': Number, '0': Number,
+		'1': Number, '2': Number, '3': Number, '4': Number, '5': Number, '6': Number, '7': Number, '8': Number, '9': Number,
+	}
+	isSpace = [256]bool{' ': true, '\t': true, '\r': true, '\n': true}
+)
+
+// appendValue indexes the one JSON value in data[from:to]. The decoder judges
+// the syntax; this loop only notes where each token stands.
+func (p *Parser) appendValue(data []byte, from, to int) error {
+	p.input = *bytes.NewBuffer(data[from:to]) // the decoder reads a bytes.Buffer in place
+	p.decoder.Reset(&p.input, asJavaScript...)
+	p.open = p.open[:0]
+	var name uint32
+	inObject := false
+	for end, checked := from, from; ; {
+		if _, err := p.decoder.ReadToken(); err != nil {
+			return tokenError(err, from, to)
+		}
+		start := end
+		end = from + int(p.decoder.InputOffset())
+		if data[start] == ',' || data[start] == ':' {
+			start++
+		}
+		for isSpace[data[start]] || data[start] == ',' || data[start] == ':' {
+			start++
+			p.spaced = true
+		}
+
+		kind := kindOfFirstByte[data[start]]
+		switch {
+		case kind == Absent: // a closing bracket
+			at := p.open[len(p.open)-1]
+			p.open = p.open[:len(p.open)-1]
+			closed := &p.nodes[at]
+			closed.end, closed.shape = uint32(end), shape(closed.kind(), len(p.nodes)-int(at))
+			inObject = len(p.open) > 0 && p.nodes[p.open[len(p.open)-1]].kind() == Object
+		case inObject && name == 0:
+			name = nameAt(data, start, end)
+			continue
+		default:
+			if len(p.nodes) == cap(p.nodes) {
+				if err := p.grow(end, len(data)); err != nil {
+					return err
+				}
+			}
+			if !inObject && isRecord(kind, len(p.open)) {
+				if err := p.countRecord(); err != nil {
+					return err
+				}
+			}
+			p.nodes = append(p.nodes, node{name, uint32(start), uint32(end), shape(kind, 1)})
+			name = 0
+			if kind == Array || kind == Object {
+				if len(p.open) == p.limits.Depth {
+					return refusal.TooLarge.Because("The JSON is nested more than %d levels deep.", p.limits.Depth)
+				}
+				p.open = append(p.open, uint32(len(p.nodes)-1))
+				inObject = kind == Object
+			}
+		}
+
+		if len(p.open) == 0 {
+			if rest := bytes.TrimLeft(data[end:to], " \t\r\n"); len(rest) > 0 {
+				return &syntaxError{to - len(rest), "goes on after its end"}
+			}
+			return nil
+		}
+		if end-checked >= progress.Stride {
+			checked = end
+			if err := progress.Checkpoint(p.ctx, progress.Reading, end, len(data)); err != nil {
+				return err
+			}
+		}
+	}
+}
+
+func tokenError(err error, from, to int) error {
+	if syntactic, ok := errors.AsType[*jsontext.SyntacticError](err); ok && !errors.Is(err, io.ErrUnexpectedEOF) {
+		return &syntaxError{from + int(syntactic.ByteOffset), "has an unexpected character"}
+	}
+	return &syntaxError{to, "is cut short"}
+}
+
+func nameAt(data []byte, start, end int) uint32 {
+	for _, b := range data[start:end] {
+		if b == '\\' {
+			return uint32(start) | escapedName
+		}
+	}
+	return uint32(start)
+}
+
+// isRecord says which array elements count against the limit on records: those
+// of a top-level list, and objects as deep as a Letta agent's messages.
+func isRecord(kind Kind, depth int) bool {
+	return depth == 1 || depth == 2 || kind == Object && (depth == 3 || depth == 4)
+}
+
+func (p *Parser) countRecord() error {
+	if p.records++; p.records > p.limits.Records {
+		return refusal.TooLarge.Because("The archive holds more than %s records.", limit.Count(p.limits.Records))
+	}
+	return nil
+}
+
+// grow makes room for as many nodes as the bytes so far predict, so that a
+// large index is allocated about once instead of being doubled into place.
+func (p *Parser) grow(done, total int) error {
+	have := len(p.nodes)
+	room := p.limits.Values - p.values - have
+	if room <= 0 {
+		return refusal.TooLarge.Because("The archive holds more than %s JSON values.", limit.Count(p.limits.Values))
+	}
+	const sample = 1 << 14 // fewer nodes than this predict nothing
+	more := min(max(have, 16), (total-done)/2+1)
+	if have >= sample {
+		predicted := float64(have) / float64(done) * float64(total-done)
+		more = max(int(predicted*1.06), have/8)
+	}
+	grown := slices.Grow(p.nodes, min(more, room))
+	p.nodes = grown[:have:min(cap(grown), have+room)]
+	return nil
+}

@@ -1,0 +1,149 @@
+package document
+
+import (
+	"cmp"
+	"context"
+	"slices"
+)
+
+// A Patch is one change to a value. Of two that replace the same value the
+// later wins, and a change within a deleted or replaced value has no effect.
+type Patch struct {
+	target Value
+	op     operation
+	name   string
+	with   []byte
+}
+
+type operation uint8
+
+const (
+	opReplace operation = iota
+	opDelete
+	opRename
+	opAdd
+)
+
+// Target returns the value that the patch changes.
+func (p Patch) Target() Value { return p.target }
+
+// Replace puts raw in v's place: JSON, or the new content of a file that is not.
+func Replace(v Value, raw []byte) Patch { return Patch{target: v, op: opReplace, with: raw} }
+
+// ReplaceText puts text in the place of a JSON value or a text file.
+func ReplaceText(v Value, text string) Patch {
+	if kind := v.Kind(); kind == Text || kind == Binary {
+		return Replace(v, []byte(text))
+	}
+	return Replace(v, Quote(text))
+}
+
+// Delete removes v with its name and its repeats. Deleting a root removes the file.
+func Delete(v Value) Patch { return Patch{target: v, op: opDelete} }
+
+// Rename gives a member another name, or a root's file another path.
+func Rename(v Value, name string) Patch { return Patch{target: v, op: opRename, name: name} }
+
+// Append adds raw JSON to the end of an array.
+func Append(array Value, raw []byte) Patch { return Patch{target: array, op: opAdd, with: raw} }
+
+// Set gives an object's member the value raw, adding the member if need be.
+func Set(object Value, name string, raw []byte) Patch {
+	if member := object.Get(name); member.Exists() {
+		return Replace(member, raw)
+	}
+	return Add(object, name, raw)
+}
+
+// Add adds a member to the end of an object.
+func Add(object Value, name string, raw []byte) Patch {
+	return Patch{target: object, op: opAdd, name: name, with: raw}
+}
+
+// Resave changes nothing but the encoding, as every patch does: the file comes
+// out as UTF-8 without a byte-order mark.
+func Resave(doc *Doc) Patch { return Rename(doc.Root(), doc.Path) }
+
+// Apply returns docs with the patches made. A file without any is returned as
+// the same pointer, and a patch on an absent value is ignored.
+func Apply(docs []*Doc, patches []Patch) []*Doc {
+	if len(patches) == 0 {
+		return docs
+	}
+	byDoc := map[*Doc][]Patch{}
+	for _, patch := range patches {
+		byDoc[patch.target.doc] = append(byDoc[patch.target.doc], patch)
+	}
+	patched := make([]*Doc, 0, len(docs))
+	for _, doc := range docs {
+		if own := byDoc[doc]; own != nil {
+			doc = doc.patched(own)
+		}
+		if doc != nil {
+			patched = append(patched, doc)
+		}
+	}
+	return patched
+}
+
+// Patched returns the bytes of v's whole file with the patches made.
+func (v Value) Patched(patches ...Patch) []byte {
+	return Apply([]*Doc{v.doc}, patches)[0].Data
+}
+
+// An edit is all the patches on one value.
+type edit struct {
+	at                         uint32
+	replaced, deleted, renamed bool
+	with                       []byte
+	name                       string
+	added                      []Patch
+}
+
+func gather(patches []Patch) (edits []edit, growth int) {
+	slices.SortStableFunc(patches, func(a, b Patch) int { return cmp.Compare(a.target.at, b.target.at) })
+	for _, patch := range patches {
+		if len(edits) == 0 || edits[len(edits)-1].at != patch.target.at {
+			edits = append(edits, edit{at: patch.target.at})
+		}
+		e := &edits[len(edits)-1]
+		growth += len(patch.with) + len(patch.name)
+		switch patch.op {
+		case opReplace:
+			e.replaced, e.with = true, patch.with
+			growth -= min(len(patch.target.Raw()), len(patch.with))
+		case opDelete:
+			e.deleted = true
+		case opRename:
+			e.renamed, e.name = true, patch.name
+		case opAdd:
+			e.added = append(e.added, patch)
+			growth += len(`,"":`)
+		}
+	}
+	return edits, growth
+}
+
+// patched returns nil for a deleted file.
+func (d *Doc) patched(patches []Patch) *Doc {
+	edits, growth := gather(patches)
+	path := d.Path
+	if root := edits[0]; root.at == 0 {
+		if root.deleted {
+			return nil
+		}
+		if root.renamed {
+			path = root.name
+		}
+	}
+	root := d.Root().node()
+	s := splicer{from: d, edits: edits, parser: unlimited(context.Background())}
+	s.data = append(make([]byte, 0, len(d.Data)+growth), d.Data[:root.start]...)
+	s.parser.nodes = make([]node, 0, len(d.nodes)+len(patches))
+	s.value(0, 0)
+	s.data = append(s.data, d.Data[root.end:]...)
+
+	result := d.like(s.data, s.parser.nodes)
+	result.Path, result.spaced = path, d.spaced || s.parser.spaced
+	return result
+}

@@ -1,0 +1,273 @@
+package document
+
+import (
+	"bytes"
+	"iter"
+	"math"
+	"strconv"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// A Value points at a JSON value or a whole file. The zero Value is absent, and
+// every method takes it, so look-ups chain without checks.
+type Value struct {
+	doc *Doc
+	at  uint32
+}
+
+func (v Value) node() *node { return &v.doc.nodes[v.at] }
+
+// Doc returns the file that holds v.
+func (v Value) Doc() *Doc { return v.doc }
+
+// Ordinal is v's position among all the values of its file.
+func (v Value) Ordinal() int { return int(v.at) }
+
+// Size is the number of values in v, counting itself.
+func (v Value) Size() int {
+	if v.doc == nil {
+		return 0
+	}
+	return int(v.node().size())
+}
+
+// Kind returns v's type.
+func (v Value) Kind() Kind {
+	if v.doc == nil {
+		return Absent
+	}
+	return v.node().kind()
+}
+
+// Exists reports whether v is there at all, even as null.
+func (v Value) Exists() bool { return v.doc != nil }
+
+// IsSet reports whether v is there and is not null.
+func (v Value) IsSet() bool { return v.Kind() > Null }
+
+// IsText reports whether v is a string or a text file.
+func (v Value) IsText() bool {
+	kind := v.Kind()
+	return kind == String || kind == Text
+}
+
+// IsEmpty reports whether v says nothing: absent, null, false, "", [] or {}.
+func (v Value) IsEmpty() bool {
+	switch v.Kind() {
+	case Absent, Null:
+		return true
+	case Bool:
+		return !v.Bool()
+	case Number:
+		return false
+	case Array, Object:
+		return v.Size() == 1
+	case String:
+		return len(v.Raw()) == len(`""`)
+	default:
+		return len(v.Raw()) == 0
+	}
+}
+
+// Raw returns v's bytes as they stand in the file. Do not change them.
+func (v Value) Raw() []byte {
+	if v.doc == nil {
+		return nil
+	}
+	n := v.node()
+	return v.doc.Data[n.start:n.end:n.end]
+}
+
+// Bytes returns the content of a string or a file, and nil for other kinds.
+// Do not change it.
+func (v Value) Bytes() []byte {
+	switch v.Kind() {
+	case String:
+		return unquote(v.Raw())
+	case Text, Binary:
+		return v.Raw()
+	default:
+		return nil
+	}
+}
+
+func unquote(quoted []byte) []byte {
+	if bytes.IndexByte(quoted, '\\') < 0 {
+		return quoted[1 : len(quoted)-1]
+	}
+	// The syntax is known to be good. The one error left is a lone surrogate or
+	// bad UTF-8, which comes out as U+FFFD.
+	text, _ := jsontext.AppendUnquote(make([]byte, 0, len(quoted)), quoted)
+	return text
+}
+
+// Text is [Value.Bytes] as a string.
+func (v Value) Text() string { return string(v.Bytes()) }
+
+// Is reports whether v is the given string.
+func (v Value) Is(text string) bool {
+	return v.Kind() == String && string(unquote(v.Raw())) == text
+}
+
+// Bool reports whether v is true.
+func (v Value) Bool() bool { return v.Kind() == Bool && v.Raw()[0] == 't' }
+
+// Number returns v as JavaScript would hold it; too large a one is infinite.
+func (v Value) Number() (float64, bool) {
+	if v.Kind() != Number {
+		return 0, false
+	}
+	raw := v.Raw()
+	if whole, ok := digits(raw); ok {
+		return float64(whole), true
+	}
+	number, _ := strconv.ParseFloat(string(raw), 64)
+	return number, true
+}
+
+// digits reads the commonest number, a timestamp, without allocating.
+func digits(raw []byte) (whole int64, ok bool) {
+	if len(raw) > 15 {
+		return 0, false
+	}
+	for _, b := range raw {
+		if b < '0' || b > '9' {
+			return 0, false
+		}
+		whole = whole*10 + int64(b-'0')
+	}
+	return whole, true
+}
+
+// Int returns v if it is a safe integer in JavaScript, where 1.0 is one.
+func (v Value) Int() (int, bool) {
+	number, ok := v.Number()
+	if !ok || number != math.Trunc(number) || math.Abs(number) >= 1<<53 {
+		return 0, false
+	}
+	return int(number), true
+}
+
+func (v Value) rawName() []byte {
+	n := v.node()
+	if n.name == 0 {
+		return nil
+	}
+	end := n.start - 1
+	for v.doc.Data[end-1] != '"' {
+		end--
+	}
+	return v.doc.Data[n.name&^escapedName : end]
+}
+
+// Name returns the name under which v stands in its object. Do not change it.
+func (v Value) Name() []byte {
+	if v.doc == nil {
+		return nil
+	}
+	switch raw := v.rawName(); {
+	case raw == nil:
+		return nil
+	case v.node().name&escapedName != 0:
+		return unquote(raw)
+	default:
+		return raw[1 : len(raw)-1]
+	}
+}
+
+// Get returns the last member of that name, or an absent value.
+func (v Value) Get(name string) (member Value) {
+	if v.Kind() != Object {
+		return Value{}
+	}
+	nodes, data := v.doc.nodes, v.doc.Data
+	for at, end := v.at+1, v.at+nodes[v.at].size(); at < end; at += nodes[at].size() {
+		// Where the closing quote would stand rules out most names at once.
+		n := &nodes[at]
+		closing := n.name + 1 + uint32(len(name))
+		if n.name&escapedName != 0 || closing < n.start && data[closing] == '"' {
+			if candidate := (Value{v.doc, at}); string(candidate.Name()) == name {
+				member = candidate
+			}
+		}
+	}
+	return member
+}
+
+func (v Value) children(of Kind, yield func(Value) bool) {
+	if v.Kind() != of {
+		return
+	}
+	nodes := v.doc.nodes
+	for at, end := v.at+1, v.at+nodes[v.at].size(); at < end; at += nodes[at].size() {
+		if !yield(Value{v.doc, at}) {
+			return
+		}
+	}
+}
+
+// Members yields an object's members in order, repeats included.
+func (v Value) Members() iter.Seq[Value] {
+	return func(yield func(Value) bool) { v.children(Object, yield) }
+}
+
+// Elements yields an array's elements.
+func (v Value) Elements() iter.Seq[Value] {
+	return func(yield func(Value) bool) { v.children(Array, yield) }
+}
+
+// Children yields the members of an object or the elements of an array.
+func (v Value) Children() iter.Seq[Value] {
+	return func(yield func(Value) bool) { v.children(v.Kind(), yield) }
+}
+
+// Objects yields those of an array's elements that are objects.
+func (v Value) Objects() iter.Seq[Value] {
+	return func(yield func(Value) bool) {
+		v.children(Array, func(element Value) bool { return element.Kind() != Object || yield(element) })
+	}
+}
+
+// All yields v and everything within it, in document order.
+func (v Value) All() iter.Seq[Value] {
+	return func(yield func(Value) bool) {
+		for at, end := v.at, v.at+uint32(v.Size()); at < end; at++ {
+			if !yield(Value{v.doc, at}) {
+				return
+			}
+		}
+	}
+}
+
+// First returns an array's first element.
+func (v Value) First() Value {
+	if v.Kind() != Array || v.Size() == 1 {
+		return Value{}
+	}
+	return Value{v.doc, v.at + 1}
+}
+
+// Len is the number of an array's elements, and 0 for other kinds.
+func (v Value) Len() (n int) {
+	for range v.Elements() {
+		n++
+	}
+	return n
+}
+
+// Contains reports whether inner is v or stands within it.
+func (v Value) Contains(inner Value) bool {
+	return v.doc != nil && v.doc == inner.doc && v.at <= inner.at && inner.at < v.at+v.node().size()
+}
+
+// Or returns the first of v and the others that is not empty.
+func (v Value) Or(others ...Value) Value {
+	for _, other := range others {
+		if !v.IsEmpty() {
+			break
+		}
+		v = other
+	}
+	return v
+}

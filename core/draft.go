@@ -1,0 +1,278 @@
+package core
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/unbale/unbale/core/agent"
+	"github.com/unbale/unbale/core/document"
+	"github.com/unbale/unbale/core/format"
+	"github.com/unbale/unbale/core/limit"
+	"github.com/unbale/unbale/core/progress"
+	"github.com/unbale/unbale/core/refusal"
+	"github.com/unbale/unbale/core/report"
+	"github.com/unbale/unbale/core/scan"
+)
+
+// A draft is an export under way. Each step patches the documents and reports
+// why; a step with nothing to change costs no copy.
+type draft struct {
+	*Bundle
+	ExportOptions
+	ctx    context.Context
+	target *format.Format
+
+	source *format.Source
+	// read is the model of source, or nil if that has changed since.
+	read *agent.Bundle
+	// chosen is the position of the agent that the export is about.
+	chosen    int
+	agentName string
+	report    report.Report
+}
+
+func (b *Bundle) newDraft(ctx context.Context, options ExportOptions) (d *draft, err error) {
+	d = &draft{Bundle: b, ExportOptions: options, ctx: ctx, source: b.source, read: b.model}
+	if d.target, err = formatByID(cmp.Or(options.Format, b.format.ID)); err != nil {
+		return nil, err
+	}
+	if options.Name != "" {
+		if d.Name = agent.OneLine(document.Storable([]byte(b.mask(options.Name)))); d.Name == "" {
+			return nil, refusal.BadOption.Because("The new name is blank.")
+		}
+	}
+	if options.Public && options.KeepSecrets {
+		return nil, refusal.BadOption.Because("A public copy cannot keep credentials.").Try("Choose one or the other.")
+	}
+	if d.rewrites() && d.target.Write == nil {
+		return nil, refusal.BadOption.Because("Unbale cannot write %s files from other formats.", d.target.Platform)
+	}
+	if d.chosen, err = d.chooseAgent(); err != nil {
+		return nil, err
+	}
+	d.agentName = cmp.Or(d.Name, b.model.Agents[d.chosen].Name.Peek())
+	return d, ctx.Err()
+}
+
+// rewrites reports whether the output comes from a writer, not from patches.
+// An allow-list can only be met by starting from nothing.
+func (d *draft) rewrites() bool { return d.target != d.format || d.Public }
+
+// chooseAgent takes the agent that talks to people, unless the user chose.
+func (d *draft) chooseAgent() (int, error) {
+	if d.Agent != "" {
+		return findAgent(d.model, d.Agent)
+	}
+	var talking []int
+	for i, a := range d.model.Agents {
+		if !a.Background {
+			talking = append(talking, i)
+		}
+	}
+	if len(talking) != 1 && len(d.model.Agents) > 1 && (d.rewrites() || d.Name != "") {
+		return 0, refusal.ChooseAgent.Because("The file holds %d agents, and none is plainly the main one.", len(d.model.Agents)).
+			Try("Choose one of: %s.", agentList(d.model))
+	}
+	return append(talking, 0)[0], nil
+}
+
+func (d *draft) patch(patches []document.Patch) {
+	if len(patches) > 0 {
+		d.source, d.read = d.source.With(patches), nil
+	}
+}
+
+func (d *draft) current() (model *agent.Bundle, err error) {
+	if d.read == nil {
+		d.read, err = d.format.Read(d.source)
+	}
+	return d.read, err
+}
+
+func (d *draft) compose() error {
+	for _, item := range d.leftBehind.Items {
+		d.report.Items = append(d.report.Items, new(*item))
+	}
+	d.report.Warnings = slices.Clone(d.summary.Warnings)
+	namespace := d.startNamespace()
+
+	// Secrets go first: a field that is left out later still tells which value
+	// to look for everywhere else.
+	if err := d.removeSecrets(); err != nil {
+		return err
+	}
+	if err := d.leaveOut(); err != nil {
+		return err
+	}
+	if err := progress.Checkpoint(d.ctx, progress.Writing, 0, 0); err != nil {
+		return err
+	}
+	finish := d.keepFormat
+	if d.rewrites() {
+		finish = func() error { return d.convert(namespace()) }
+	}
+	if err := finish(); err != nil {
+		return err
+	}
+	if d.target.SizeWarning != nil {
+		if warning := d.target.SizeWarning(d.source); warning != "" {
+			d.report.Warn("%s", warning)
+		}
+	}
+	return nil
+}
+
+func (d *draft) removeSecrets() error {
+	removal, err := d.scanner.Remove(d.ctx, scan.Choice{KeepSecrets: d.KeepSecrets, Personal: d.RedactPersonal, Fingerprints: d.Redact})
+	if err != nil {
+		return err
+	}
+	if len(removal.Unmatched) > 0 {
+		return refusal.BadOption.Because("No finding in the text has the fingerprint %q.", removal.Unmatched[0]).
+			Try("Use the fingerprint of a removable finding from a scan of this file.")
+	}
+	d.patch(removal.Patches)
+
+	tell := func(kind string, outcome report.Outcome, tally scan.Tally, reason string) {
+		item := d.report.Add(kind, outcome, tally.Count, reason).Name(tally.Names...)
+		for _, place := range tally.Places {
+			item.Path(place)
+		}
+	}
+	tell("credentials", report.Dropped, removal.Fields, "The values of credential fields were removed. Enter them again at the destination.")
+	tell("secrets", report.Dropped, removal.Texts, "Keys and tokens in the text were replaced by a marker that names what stood there.")
+	tell("redactions", report.Dropped, removal.Chosen, "Replaced by a marker, as you asked.")
+	if d.rewrites() {
+		tell("secrets", report.Kept, removal.Kept, "Not removed, as you asked. Those in text travel with it; credential fields do not cross formats.")
+	} else {
+		tell("secrets", report.Kept, removal.Kept, "Kept, as you asked. Whoever has the password has them too.")
+	}
+	if !d.KeepSecrets || d.rewrites() {
+		d.report.Credentials = d.summary.Credentials
+	}
+	if removal.Salted.Count > 0 {
+		d.report.Warn("Eliza encrypted these with the old server's SECRET_SALT, so the new one needs the same: %s.", strings.Join(removal.Salted.Names, ", "))
+	}
+	if n := removal.Doubtful.Count; n > 0 && !d.KeepSecrets {
+		d.report.Warn("The source has %s that may give away a password or key, left as written (%s). Scan it to see and remove them.",
+			limit.Plural(n, "passage"), strings.Join(removal.Doubtful.Places[:min(3, len(removal.Doubtful.Places))], ", "))
+	}
+	if n := len(removal.Unsearched); n > 0 && !d.KeepSecrets {
+		d.report.Warn("The source has %s that could not be searched for secrets.", limit.Plural(n, "binary file"))
+	}
+	return nil
+}
+
+// keepFormat finishes an export that changes only what it must.
+func (d *draft) keepFormat() error {
+	model, err := d.current()
+	if err != nil {
+		return err
+	}
+	for _, kind := range []agent.Kind{agent.Instructions, agent.Memories, agent.Conversations, agent.Messages, agent.ToolCalls,
+		agent.Documents, agent.Skills, agent.Tools, agent.Schedules, agent.Logs} {
+		d.report.Add(kind, report.Kept, countDistinct(model, kind), "As in the source, with any fields that Unbale does not know.")
+	}
+	if d.source.Quoted && d.format.Check == nil {
+		d.report.Add("encoding", report.Changed, 1, format.DoubleEncoded.Mend)
+	}
+	d.rename(model.Agents[min(d.chosen, len(model.Agents)-1)])
+	if d.FreshIDs && d.format.FreshIDs != nil {
+		d.patch(d.format.FreshIDs(d.source))
+		d.report.Add("ids", report.Changed, 1, "Every id was replaced by a fresh one, and every reference follows.")
+	}
+	d.finish(d.Bundle.source)
+	if d.Exact {
+		return nil
+	}
+	return d.mend()
+}
+
+// countDistinct counts a thing that several agents share once.
+func countDistinct(model *agent.Bundle, kind agent.Kind) (count int) {
+	if len(model.Agents) == 1 {
+		return model.Agents[0].Count(kind)
+	}
+	owners := map[document.Value]*agent.Agent{}
+	for _, a := range model.Agents {
+		for i := range a.Positions(kind) {
+			if source := a.Entry(kind, i).Source; !source.Exists() || owners[source] == nil || owners[source] == a {
+				owners[source] = a
+				count++
+			}
+		}
+	}
+	return count
+}
+
+func (d *draft) rename(a *agent.Agent) {
+	switch {
+	case d.Name == "":
+	case d.format.Rename == nil:
+		d.report.Warn("%s has no field for the agent's name, so only the file is named after it.", d.format.Platform)
+	default:
+		d.patch(d.format.Rename(d.source, a, d.Name))
+		d.report.Add("name", report.Changed, 1, renamed)
+	}
+}
+
+const renamed = "Renamed, as you asked. Mentions of the old name in text are unchanged."
+
+// finish brings digests and rendered copies up to date, if anything has changed.
+func (d *draft) finish(before *format.Source) {
+	if d.source == before || d.format.Finish == nil {
+		return
+	}
+	if patches := d.format.Finish(before, d.source); len(patches) > 0 {
+		d.patch(patches)
+		const reason = "Checksums and rendered copies were brought up to date with the changes."
+		d.report.Add("derived values", report.Changed, 1, reason).Count = 1
+	}
+}
+
+// mend applies the importer's fixes until it has no more. One fix can uncover
+// another fault, as when a missing list is added and can then be filled.
+func (d *draft) mend() error {
+	const mostRounds = 8
+	for round := 0; ; round++ {
+		verdict := d.verdict
+		if d.source != d.Bundle.source {
+			verdict = func() *format.Verdict { return check(d.format, d.source) }
+		}
+		v := verdict()
+		if len(v.Fixes()) == 0 || round == mostRounds {
+			return d.settle(v)
+		}
+		if err := progress.Checkpoint(d.ctx, progress.Writing, 0, 0); err != nil {
+			return err
+		}
+		v.ReportMends(&d.report)
+		before := d.source
+		d.patch(v.Fixes())
+		d.source.Quoted = false
+		d.finish(before)
+	}
+}
+
+// settle refuses what is left that the importer would, and passes on the rest.
+func (d *draft) settle(v *format.Verdict) error {
+	problems := v.Problems()
+	blocker, blocked := v.Blocker()
+	if at := slices.IndexFunc(problems, func(p format.Problem) bool { return p.Mendable }); !blocked && at >= 0 {
+		blocker, blocked = problems[at], true
+	}
+	if blocked {
+		place := document.Place{File: blocker.File, Path: blocker.Path}.String()
+		return refusal.Unmendable.Because("%s would refuse this file, and Unbale cannot mend it. %s", d.format.Platform,
+			strings.TrimPrefix(place+": "+blocker.Message, ": ")).At(place)
+	}
+	for _, problem := range problems {
+		d.report.Warn("%s", problem.Message)
+	}
+	for _, warning := range v.Warnings {
+		d.report.Warn("%s", warning)
+	}
+	return nil
+}

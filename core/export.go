@@ -1,0 +1,185 @@
+package core
+
+import (
+	"cmp"
+	"context"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/unbale/unbale/core/agent"
+	"github.com/unbale/unbale/core/format"
+	"github.com/unbale/unbale/core/pack"
+	"github.com/unbale/unbale/core/progress"
+	"github.com/unbale/unbale/core/refusal"
+	"github.com/unbale/unbale/core/report"
+	"github.com/unbale/unbale/core/seal"
+)
+
+// ExportOptions are the options of [Bundle.Export]. The zero value writes the
+// bundle in its own format, mended and without its credentials.
+type ExportOptions struct {
+	// Format is the id of the format to write.
+	Format string `json:"format"`
+	// Password seals an Eliza archive, and wraps any other format in age.
+	Password string `json:"password"`
+	// Recipient is an age public key to encrypt to.
+	Recipient string `json:"recipient"`
+	// Name renames the agent.
+	Name string `json:"name"`
+	// Agent chooses one of several, by name or by position from 0.
+	Agent string `json:"agent"`
+
+	// Omit leaves out whole kinds: those in [Counts], and "logs".
+	Omit []string `json:"omit"`
+	// Remove leaves out single things, by the id of their [Row].
+	Remove []string `json:"remove"`
+	// Before leaves out the messages, dated memories and logs from before this
+	// ISO 8601 date.
+	Before string `json:"before"`
+	// OmitPeople leaves out people with all they said, and OnlyPerson everyone
+	// else. Each is a name, or the id of a [Row].
+	OmitPeople []string `json:"omitPeople"`
+	OnlyPerson string   `json:"onlyPerson"`
+	// Public keeps the name, instructions, persona, skills and tools, and nothing else.
+	Public bool `json:"public"`
+
+	// Redact removes findings, by their fingerprint, and RedactPersonal all
+	// those of personal data.
+	Redact         []string `json:"redact"`
+	RedactPersonal bool     `json:"redactPersonal"`
+	// KeepSecrets keeps credentials. The output must then be encrypted.
+	KeepSecrets bool `json:"keepSecrets"`
+	// IncludeLogs carries logs into another format.
+	IncludeLogs bool `json:"includeLogs"`
+	// IncludeBrowserState carries an Agentfy package's browser logins, which
+	// needs KeepSecrets.
+	IncludeBrowserState bool `json:"includeBrowserState"`
+
+	// Exact turns mending off.
+	Exact bool `json:"exact"`
+	// FreshIDs gives everything new ids, so that an import cannot meet an earlier one.
+	FreshIDs bool `json:"freshIds"`
+	// Gzip compresses an aistack file.
+	Gzip bool `json:"gzip"`
+	// Model chooses the models of a Letta output.
+	Model agent.ModelChoice `json:"model"`
+}
+
+// A Plan is what an export would do.
+type Plan struct {
+	Report report.Report `json:"report"`
+	// FileName is a safe name for the output.
+	FileName string `json:"fileName"`
+	// UnpackedSize is the output's size before compression and encryption.
+	UnpackedSize int `json:"unpackedSize"`
+}
+
+// An Output is a finished file.
+type Output struct {
+	Plan
+	Data []byte `json:"-"`
+}
+
+// Plan returns what [Bundle.Export] would report, and needs no password.
+func (b *Bundle) Plan(ctx context.Context, options ExportOptions) (Plan, error) {
+	d, err := b.newDraft(ctx, options)
+	if err == nil {
+		err = d.compose()
+	}
+	if err != nil {
+		return Plan{}, refuse(err, b.mask)
+	}
+	return d.plan(), nil
+}
+
+// Export writes the bundle, and accounts for every difference from its source.
+func (b *Bundle) Export(ctx context.Context, options ExportOptions) (*Output, error) {
+	output, _, err := b.export(ctx, options)
+	if err != nil {
+		return nil, refuse(err, b.mask)
+	}
+	return output, nil
+}
+
+func (b *Bundle) export(ctx context.Context, options ExportOptions) (*Output, *draft, error) {
+	d, err := b.newDraft(ctx, options)
+	if err != nil {
+		return nil, nil, err
+	}
+	// The keys are derived on another thread while the payload is composed.
+	sealers, err := d.sealers()
+	if err != nil {
+		return nil, nil, err
+	}
+	if options.KeepSecrets && len(sealers) == 0 {
+		return nil, nil, refusal.SecretsNeedEncryption.New()
+	}
+	if err := d.compose(); err != nil {
+		return nil, nil, err
+	}
+	data, err := d.pack()
+	for _, seal := range sealers {
+		if err == nil {
+			err = progress.Checkpoint(ctx, progress.Encrypting, 0, 0)
+		}
+		if err == nil {
+			data, err = seal(data)
+		}
+	}
+	if err = cmp.Or(err, ctx.Err()); err != nil {
+		return nil, nil, err
+	}
+	return &Output{Plan: d.plan(), Data: data}, d, nil
+}
+
+// sealers returns the layers of encryption, innermost first.
+func (d *draft) sealers() (sealers []seal.Sealer, err error) {
+	if d.target.Sealed {
+		sealer, err := seal.NewElizaSealer(d.crypto, d.Password)
+		if err != nil {
+			return nil, err
+		}
+		sealers = append(sealers, sealer)
+	}
+	return sealers, nil
+}
+
+func (d *draft) pack() ([]byte, error) {
+	data := d.source.Docs[0].Bytes()
+	switch {
+	case d.target.Sealed && d.source == d.Bundle.source && pack.IsBareGzip(d.deflated):
+		return d.deflated, nil
+	case d.target.Sealed:
+		return pack.Gzip(d.ctx, data)
+	}
+	return data, nil
+}
+
+func (d *draft) plan() Plan {
+	d.report.Sort()
+	for _, item := range d.report.Items {
+		item.Names, item.Paths = maskAll(item.Names, d.mask), maskAll(item.Paths, d.mask)
+	}
+	d.report.Warnings = maskAll(d.report.Warnings, d.mask)
+	return Plan{Report: d.report, FileName: d.fileName(), UnpackedSize: d.source.Size()}
+}
+
+func (d *draft) fileName() string {
+	return fileName(d.target, d.mask(d.agentName), agent.TimeAt(time.Now()))
+}
+
+func fileName(f *format.Format, agentName string, now agent.Time) string {
+	if f.FileName != nil {
+		return f.FileName(agentName, now)
+	}
+	const longest = 80
+	words := strings.FieldsFunc(strings.ToLower(agentName), func(r rune) bool {
+		return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r)
+	})
+	name, _ := clip(strings.Join(words, "-"), longest)
+	if name == "" || pack.IsDeviceName(name) {
+		name = strings.TrimPrefix(name+"-agent", "-")
+	}
+	return name + f.Extension
+}

@@ -1,0 +1,108 @@
+// Package format says what a format must provide. Each has a package below
+// this one; none imports another, and core lists them in one table.
+package format
+
+import (
+	"github.com/unbale/unbale/core/agent"
+	"github.com/unbale/unbale/core/document"
+	"github.com/unbale/unbale/core/report"
+	"github.com/unbale/unbale/core/scan"
+)
+
+// Info describes a format to people.
+type Info struct {
+	ID string `json:"id"`
+	// Name is the file's, such as "Eliza archive"; Platform is "Eliza".
+	Name        string `json:"name"`
+	Platform    string `json:"-"`
+	Extension   string `json:"extension"`
+	Description string `json:"description"`
+	// Sealed is set if the format has encryption of its own.
+	Sealed bool `json:"sealed"`
+}
+
+// A Format reads, checks and writes one kind of archive. The functions after
+// Write may be nil.
+type Format struct {
+	Info
+	// Sniff recognises the format by its content.
+	Sniff func(*Source) bool
+	// Read is generous: it takes whatever it can make sense of.
+	Read func(*Source) (*agent.Bundle, error)
+	// Check applies the real importer's rules, with a mend for each fault.
+	Check func(*Source, *Verdict)
+	// Write builds a file that Check finds no fault with.
+	Write func(*agent.Conversion) ([]*document.Doc, error)
+
+	// Leftovers explain the parts of a source that no conversion carries.
+	Leftovers []agent.Leftover
+	// Verify checks the file's own checksums, and says what does not match.
+	Verify func(*Source) string
+	// Hints tell the scanner what only this format knows.
+	Hints func(*Source) scan.Hints
+	// Rename gives an agent another name.
+	Rename func(src *Source, a *agent.Agent, name string) []document.Patch
+	// FreshIDs replaces every id, and every reference to one.
+	FreshIDs func(*Source) []document.Patch
+	// Sweep keeps a file whole when things are left out: it removes their
+	// copies and the references to them.
+	Sweep func(*Source, *Removal) []document.Patch
+	// Finish brings derived values, such as digests, up to date after a change.
+	Finish func(before, after *Source) []document.Patch
+	// SizeWarning says who will refuse an output of this size, if anyone will.
+	SizeWarning func(*Source) string
+	// FileName names an output. By default it is the agent's name.
+	FileName func(agentName string, now agent.Time) string
+}
+
+// A Source is an archive's documents, and the wrapping that importers notice.
+type Source struct {
+	Docs []*document.Doc
+	// Quoted is set if the JSON came as a string within JSON.
+	Quoted bool
+}
+
+// Root returns the content of a lone file, or an absent value for a package.
+func (s *Source) Root() document.Value {
+	if len(s.Docs) != 1 || s.Docs[0].Path != "" {
+		return document.Value{}
+	}
+	return s.Docs[0].Root()
+}
+
+// Size is the number of bytes in all the documents.
+func (s *Source) Size() (size int) {
+	for _, doc := range s.Docs {
+		size += len(doc.Bytes())
+	}
+	return size
+}
+
+// With returns the source with patches made, or s itself if there are none.
+func (s *Source) With(patches []document.Patch) *Source {
+	if len(patches) == 0 {
+		return s
+	}
+	patched := *s
+	patched.Docs = document.Apply(s.Docs, patches)
+	return &patched
+}
+
+// A Removal is what the user chose to leave out.
+type Removal struct {
+	Bundle *agent.Bundle
+	// Gone holds the source of each thing that goes. Sweep may add to it, and
+	// take out what must stay; all that it then holds is deleted.
+	Gone map[document.Value]bool
+	// Kinds holds each kind of which something goes.
+	Kinds  map[agent.Kind]bool
+	Report *report.Report
+}
+
+// Also removes something else that must go, and reports it.
+func (r *Removal) Also(v document.Value, why *agent.Loss) {
+	if v.Exists() && !r.Gone[v] {
+		r.Gone[v] = true
+		r.Report.Add(why.Kind, report.Dropped, 1, why.Reason)
+	}
+}

@@ -1,0 +1,222 @@
+package elizachar
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/unbale/unbale/core/agent"
+	"github.com/unbale/unbale/core/document"
+)
+
+const (
+	// Eliza's character API refuses more, in UTF-16 units.
+	longestSystem = 10_000
+	longestName   = 100
+	// Eliza shows the model a sample of this many items of the bio.
+	sampledBio = 10
+)
+
+// Eliza reads the file that a knowledge string names, if one exists. With a
+// heading first, a stranger's text can never be such a name.
+const (
+	memoryHeading   = "# Memory"
+	documentHeading = "# Document"
+	skillHeading    = "# Skill"
+)
+
+// Write writes a character's members. Knowledge has one form in an archive and
+// another in a character file, so the caller writes each string of it.
+func Write(c *agent.Conversion, out *document.Builder, writeKnowledge func(text string)) (name string) {
+	name = takeName(c)
+	system, bio := takeContext(c)
+	out.Key("name").String(name)
+	if system != "" {
+		out.Key("system").String(system)
+	}
+	out.Key("bio").Strings(bio...)
+	writePersona(c, out)
+	out.Key("knowledge").Array(func() { takeKnowledge(c, writeKnowledge) })
+	writeTools(c, out)
+	writeSettings(c, out)
+	return name
+}
+
+func takeName(c *agent.Conversion) string {
+	name := c.TakeName()
+	if head, rest := cut(name, longestName); rest != "" {
+		c.Change("name", 1, "Eliza allows 100 characters; the whole name is in settings.fullName.")
+		return strings.TrimSpace(head)
+	}
+	return name
+}
+
+// takeContext lays out all that was always in the model's context. Sections
+// move to the bio whole and in order, so the most binding ones stay in system.
+func takeContext(c *agent.Conversion) (system string, bio []string) {
+	system, overflow := cut(c.TakeInstructions("the system prompt"), longestSystem)
+	if overflow != "" {
+		c.Change(agent.Instructions, 1, "Past Eliza's 10,000 characters, the system prompt continues in the bio, which the model also sees.")
+	}
+	continued := []string{overflow}
+	for _, m := range c.MemoriesIn(agent.Rules, agent.User, agent.InContext) {
+		section := c.TakeSection(m)
+		if longer := agent.Paragraphs(system, section); overflow == "" && document.UTF16Length(longer) <= longestSystem {
+			system = longer
+			c.Keep(agent.Memories, 1, "As a section of the system prompt, so it is always in context.").Name(m.Label.Peek())
+		} else {
+			overflow, continued = section, append(continued, section)
+			c.Change(agent.Memories, 1, "Past Eliza's 10,000 characters of system prompt, so it is in the bio, which is also always in context.").Name(m.Label.Peek())
+		}
+	}
+
+	bio = c.TakeAll(c.Persona.Bio)
+	own := len(bio)
+	for _, m := range c.MemoriesIn(agent.Self) {
+		bio = append(bio, c.TakeSection(m))
+		c.Keep(agent.Memories, 1, "In the bio, so it is always in context.").Name(m.Label.Peek())
+	}
+	// Eliza shuffles the items, so what must stay in order is a single one.
+	if rest := agent.Paragraphs(continued...); rest != "" {
+		bio = append(bio, rest)
+	}
+	if len(bio) > sampledBio && (len(bio) > own || !c.UsesPlaceholders) {
+		bio = append(bio[:sampledBio-1], agent.Paragraphs(bio[sampledBio-1:]...))
+	}
+	return system, bio
+}
+
+// cut splits text to fit so many UTF-16 units, at the best break in its last half.
+func cut(text string, units int) (head, rest string) {
+	end := len(text)
+	for i, r := range text {
+		if units -= document.UTF16Length(string(r)); units < 0 {
+			end = i
+			break
+		}
+	}
+	if end == len(text) {
+		return text, ""
+	}
+	for _, boundary := range []string{"\n\n", "\n", " "} {
+		if at := strings.LastIndex(text[:end], boundary); at > end/2 {
+			return text[:at], text[at+len(boundary):]
+		}
+	}
+	return text[:end], text[end:]
+}
+
+func writePersona(c *agent.Conversion, out *document.Builder) {
+	p := &c.Persona
+	if !p.IsEmpty() {
+		c.Keep("persona", 1, "In the character's own fields.")
+	}
+	list := func(name string, texts []agent.Text) { out.Key(name).Strings(c.TakeAll(texts)...) }
+	list("adjectives", p.Adjectives)
+	list("topics", p.Topics)
+	out.Key("style").Object(func() {
+		list("all", p.Style)
+		list("chat", p.ChatStyle)
+		list("post", p.PostStyle)
+	})
+	list("postExamples", p.Posts)
+	out.Key("messageExamples").Array(func() {
+		for _, example := range p.Examples {
+			out.Object(func() {
+				out.Key("examples").Array(func() {
+					for _, line := range example {
+						writeLine(c, out, line)
+					}
+				})
+			})
+		}
+	})
+}
+
+func writeLine(c *agent.Conversion, out *document.Builder, line agent.Line) {
+	out.Object(func() {
+		out.Key("name").String(Speaker(c.Take(line.Speaker), c.Name.Peek()))
+		out.Key("content").Object(func() {
+			c.Put(out.Key("text"), line.Text)
+			if len(line.Actions) > 0 {
+				out.Key("actions").Strings(c.TakeAll(line.Actions)...)
+			}
+		})
+	})
+}
+
+// Speaker spells an example's speaker as the current schema does.
+func Speaker(speaker, agentName string) string {
+	switch number, numbered := strings.CutPrefix(speaker, "{{name"); {
+	case speaker == "":
+		return "{{user1}}"
+	case speaker == agentName || speaker == "{{name}}":
+		return "{{agentName}}"
+	case numbered:
+		return "{{user" + number
+	}
+	return speaker
+}
+
+func takeKnowledge(c *agent.Conversion, write func(text string)) {
+	entry := func(heading, title, text string) { write(heading + ": " + agent.OneLine(title) + "\n\n" + text) }
+	const embedded = "As knowledge, which Eliza embeds when the agent starts."
+
+	for _, m := range c.MemoriesIn(agent.Recalled) {
+		entry(memoryHeading, cmp.Or(c.Take(m.Label), "note"), agent.Paragraphs(c.Take(m.Description), c.Take(m.Text)))
+		c.Keep(agent.Memories, 1, embedded)
+	}
+	for i, d := range c.Documents {
+		if d.Content.IsBinary() {
+			c.Drop(agent.Documents, i, "Eliza's knowledge holds only text.")
+			continue
+		}
+		name := cmp.Or(c.Take(d.Name), "untitled")
+		entry(documentHeading, name, c.Take(d.Content))
+		c.Keep(agent.Documents, 1, embedded).Name(name)
+	}
+	for i := range c.Skills {
+		c.TakeSkillAsText(&c.Skills[i], func(title, text string) { entry(skillHeading, title, text) })
+		c.Change(agent.Skills, 1, "As knowledge: the agent can look a skill up, but Eliza will not run its scripts.").Name(c.Skills[i].Name.Peek())
+	}
+}
+
+func writeTools(c *agent.Conversion, out *document.Builder) {
+	missing := func(tool *agent.Tool) bool { return tool.Type != agent.Plugin }
+	out.Key("plugins").Array(func() {
+		for i := range c.Tools {
+			if tool := &c.Tools[i]; missing(tool) {
+				c.Drop(agent.Tools, i, "Eliza gets its abilities from plugins, and cannot run these.")
+			} else {
+				c.Put(out, tool.Name)
+				c.Keep(agent.Tools, 1, "Plugins are names; the destination installs them.").Name(tool.Name.Peek())
+			}
+		}
+	})
+	c.WarnOfMissingTools(missing)
+}
+
+// writeSettings keeps what Eliza has no field for under names that it ignores.
+// Credentials are a list, since an empty value in settings.secrets would
+// override the real one in the environment.
+func writeSettings(c *agent.Conversion, out *document.Builder) {
+	note := func(name string, text agent.Text) {
+		if !text.IsBlank() {
+			c.Put(out.Key(name), text)
+			c.Change(name, 1, "Noted in settings."+name+", which Eliza stores but does not act on.")
+		}
+	}
+	_, cutOff := cut(c.TakeName(), longestName)
+	if cutOff == "" && c.Description.IsBlank() && c.Model.Name.IsBlank() && len(c.Needs) == 0 {
+		return
+	}
+	out.Key("settings").Object(func() {
+		if cutOff != "" {
+			out.Key("fullName").String(c.TakeName())
+		}
+		note("description", c.Description)
+		note("model", c.Model.Name)
+		if len(c.Needs) > 0 {
+			out.Key("requiredSecrets").Strings(c.Needs...)
+		}
+	})
+}

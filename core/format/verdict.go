@@ -1,0 +1,150 @@
+package format
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/unbale/unbale/core/document"
+	"github.com/unbale/unbale/core/report"
+)
+
+// A Rule is one way in which an importer fails.
+type Rule struct {
+	Code string
+	// Message says what is wrong and what the importer does about it.
+	Message string
+	// Mend says what the fix does, for the report.
+	Mend string
+	// Drops is set if the fix removes something instead of changing it.
+	Drops bool
+	// Tolerated is set if the file is written all the same, with a warning.
+	Tolerated bool
+}
+
+// A Problem is one fault, at one place.
+type Problem struct {
+	Code     string `json:"code"`
+	File     string `json:"file,omitempty"`
+	Path     string `json:"path"`
+	Message  string `json:"message"`
+	Mendable bool   `json:"mendable"`
+}
+
+const (
+	// MaxProblems is how many problems are listed; all are counted and mended.
+	MaxProblems = 1000
+	// Twice the limit on records: a file with more faults is not worth the memory.
+	maxFixes = 4_000_000
+)
+
+// A Verdict collects what an importer would make of a file.
+type Verdict struct {
+	// Creates counts what an import would create, under the importer's names.
+	Creates map[string]int
+	// Warnings are true of the file but no reason to refuse it.
+	Warnings []string
+	// EstimatedBytes and Namespace are for the formats that have them.
+	EstimatedBytes int
+	Namespace      string
+
+	count   int
+	listed  []fault
+	blocker *fault
+	fixes   []document.Patch
+	mended  []tally
+}
+
+type fault struct {
+	rule     *Rule
+	at       document.Value
+	member   string
+	message  string
+	mendable bool
+}
+
+type tally struct {
+	rule  *Rule
+	count int
+}
+
+// Fault records that a value breaks a rule, and the patches that mend it. With
+// member, the fault is in that member of the value, which may be absent.
+func (v *Verdict) Fault(rule *Rule, at document.Value, member string, fix ...document.Patch) {
+	v.FaultSaying(rule.Message, rule, at, member, fix...)
+}
+
+// FaultSaying is [Verdict.Fault] with a more exact message.
+func (v *Verdict) FaultSaying(message string, rule *Rule, at document.Value, member string, fix ...document.Patch) {
+	found := fault{rule, at, member, message, len(fix) > 0 && len(v.fixes) < maxFixes}
+	if v.count++; len(v.listed) < MaxProblems {
+		v.listed = append(v.listed, found)
+	}
+	if !found.mendable {
+		if v.blocker == nil && !rule.Tolerated {
+			v.blocker = new(found)
+		}
+		return
+	}
+	v.fixes = append(v.fixes, fix...)
+	i := slices.IndexFunc(v.mended, func(t tally) bool { return t.rule == rule })
+	if i < 0 {
+		i, v.mended = len(v.mended), append(v.mended, tally{rule: rule})
+	}
+	v.mended[i].count++
+}
+
+// Warn adds a warning, once.
+func (v *Verdict) Warn(format string, args ...any) {
+	if warning := fmt.Sprintf(format, args...); len(v.Warnings) < MaxProblems && !slices.Contains(v.Warnings, warning) {
+		v.Warnings = append(v.Warnings, warning)
+	}
+}
+
+// Count is the number of faults.
+func (v *Verdict) Count() int { return v.count }
+
+// Fixes returns the patches that mend the faults.
+func (v *Verdict) Fixes() []document.Patch { return v.fixes }
+
+// Problems returns the first [MaxProblems] faults.
+func (v *Verdict) Problems() []Problem { return problems(v.listed) }
+
+// Blocker returns the first fault that has no mend and rules out writing.
+func (v *Verdict) Blocker() (Problem, bool) {
+	if v.blocker == nil {
+		return Problem{}, false
+	}
+	return problems([]fault{*v.blocker})[0], true
+}
+
+func problems(faults []fault) []Problem {
+	values := make([]document.Value, len(faults))
+	for i, f := range faults {
+		values[i] = f.at
+	}
+	list := make([]Problem, len(faults))
+	for i, place := range document.Places(values) {
+		f := faults[i]
+		path := strings.Trim(place.Path+"."+f.member, ".")
+		list[i] = Problem{f.rule.Code, place.File, path, f.message, f.mendable}
+	}
+	return list
+}
+
+// ReportMends adds what the fixes do to a report.
+func (v *Verdict) ReportMends(into *report.Report) {
+	items := map[*Rule]*report.Item{}
+	for _, t := range v.mended {
+		outcome := report.Changed
+		if t.rule.Drops {
+			outcome = report.Dropped
+		}
+		items[t.rule] = into.Add("repairs", outcome, t.count, t.rule.Mend)
+	}
+	for i, problem := range v.Problems() {
+		if problem.Mendable {
+			items[v.listed[i].rule].Path(document.Place{File: problem.File, Path: problem.Path}.Pattern())
+		}
+	}
+}

@@ -1,0 +1,120 @@
+// Package pack unpacks and packs gzip, zip and tar, within limits.
+package pack
+
+import (
+	"bytes"
+	"context"
+	"encoding/binary"
+	"errors"
+	"io"
+	"slices"
+
+	"github.com/klauspost/compress/gzip"
+
+	"github.com/unbale/unbale/core/limit"
+	"github.com/unbale/unbale/core/progress"
+	"github.com/unbale/unbale/core/refusal"
+)
+
+const (
+	// Deflate cannot expand data more than this, so a larger claim is a lie.
+	highestRatio = 1032
+	// Within a tenth of zlib's default in size, at a third of its time.
+	deflateLevel = 2
+)
+
+// IsGzip reports whether data begins like gzip.
+func IsGzip(data []byte) bool { return bytes.HasPrefix(data, []byte{0x1f, 0x8b}) }
+
+// IsBareGzip reports whether data is gzip without a name or comment in its
+// header, where text could travel unseen.
+func IsBareGzip(data []byte) bool { return IsGzip(data) && len(data) > 3 && data[3] == 0 }
+
+// Gunzip inflates data as Node does: several members and trailing zeros are
+// accepted. It allocates once, and never more than limits allow.
+func Gunzip(ctx context.Context, data []byte, limits limit.Limits) ([]byte, error) {
+	claimed := 0
+	if len(data) >= 4 {
+		claimed = int(binary.LittleEndian.Uint32(data[len(data)-4:]))
+	}
+	if claimed > limits.UnpackedBytes || claimed > len(data)*highestRatio {
+		claimed = 0 // a file that is cut short has no trailer, so only counting can tell
+	}
+	out := make([]byte, claimed)
+	size, err := inflate(ctx, data, out, limits)
+	if err == nil && size > claimed {
+		out = make([]byte, size)
+		_, err = inflate(ctx, data, out, limits)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return out[:size], nil
+}
+
+// inflate fills out, and counts whatever does not fit without storing it.
+func inflate(ctx context.Context, data, out []byte, limits limit.Limits) (size int, err error) {
+	source := bytes.NewReader(data)
+	overflow := make([]byte, 32<<10)
+	var member gzip.Reader
+	for checked := 0; ; {
+		if err := member.Reset(source); err != nil {
+			return 0, damaged(err)
+		}
+		member.Multistream(false)
+		for done := false; !done; {
+			into := overflow
+			if size < len(out) {
+				into = out[size:]
+			}
+			n, err := member.Read(into)
+			if done = errors.Is(err, io.EOF); err != nil && !done {
+				return 0, damaged(err)
+			}
+			if size += n; size > limits.UnpackedBytes {
+				return 0, tooLarge(limits)
+			}
+			if size-checked >= progress.Stride {
+				checked = size
+				if err := progress.Checkpoint(ctx, progress.Unpacking, len(data)-source.Len(), len(data)); err != nil {
+					return 0, err
+				}
+			}
+		}
+		if rest := data[len(data)-source.Len():]; !slices.ContainsFunc(rest, func(b byte) bool { return b != 0 }) {
+			return size, nil
+		}
+	}
+}
+
+func tooLarge(limits limit.Limits) error {
+	return refusal.TooLarge.Because("The archive unpacks to more than the limit of %s.", limit.Size(limits.UnpackedBytes))
+}
+
+func damaged(err error) error {
+	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
+		return refusal.Damaged.Because("The archive's compressed data is cut short.")
+	}
+	return refusal.Damaged.New()
+}
+
+// Gzip deflates data, with no name or time in the header.
+func Gzip(ctx context.Context, data []byte) ([]byte, error) {
+	out := bytes.NewBuffer(make([]byte, 0, len(data)/3+64))
+	writer, err := gzip.NewWriterLevel(out, deflateLevel)
+	if err != nil {
+		return nil, err
+	}
+	done := 0
+	for chunk := range slices.Chunk(data, progress.Stride) {
+		if err := progress.Checkpoint(ctx, progress.Packing, done, len(data)); err != nil {
+			return nil, err
+		}
+		if _, err := writer.Write(chunk); err != nil {
+			return nil, err
+		}
+		done += len(chunk)
+	}
+	err = writer.Close()
+	return out.Bytes(), err
+}

@@ -1,0 +1,174 @@
+package scan
+
+import (
+	"bytes"
+	"cmp"
+
+	"github.com/unbale/unbale/core/document"
+)
+
+var fieldRule = &rule{
+	id: "credential-field", class: Secret, severity: High, certain: true, label: "credential",
+	reason: "A field that is meant for a credential holds a value.",
+}
+
+// A fieldSet is the strings that are secret by where they stand.
+type fieldSet struct {
+	// values maps each such string to the credential's name.
+	values map[document.Value]string
+	// names also has those of credentials without a value.
+	names map[string]bool
+}
+
+func newFieldSet() *fieldSet {
+	return &fieldSet{values: map[document.Value]string{}, names: map[string]bool{}}
+}
+
+func (f *fieldSet) has(v document.Value) bool {
+	if len(f.values) == 0 {
+		return false
+	}
+	_, found := f.values[v]
+	return found
+}
+
+func (f *fieldSet) learnInto(known map[string]string) {
+	for v, name := range f.values {
+		value := bytes.TrimSpace(v.Bytes())
+		// The scheme is not part of the secret, which may recur without it.
+		value = bytes.TrimPrefix(bytes.TrimPrefix(value, []byte("Bearer ")), []byte("Basic "))
+		if former, seen := known[string(value)]; !isOrdinary(value) && (!seen || name < former) {
+			known[string(value)] = name
+		}
+	}
+}
+
+func (f *fieldSet) name(name string) {
+	const longest = 128
+	if name != "" && len(name) <= longest {
+		f.names[name] = true
+	}
+}
+
+// take notes a string in a place that is only for credentials.
+func (f *fieldSet) take(v document.Value, name string) {
+	f.name(name)
+	if v.IsText() && !standsIn(v.Bytes()) {
+		f.values[v] = name
+	}
+}
+
+// weigh notes a string under a name that may be a credential's.
+func (f *fieldSet) weigh(v document.Value, name []byte, s strength) {
+	if v.IsText() && s.holdsSecret(v.Bytes()) {
+		f.take(v, string(name))
+	} else if s != harmless && isEnvName(name) && (v.IsEmpty() || v.IsText() && standsIn(v.Bytes())) {
+		f.name(string(name))
+	}
+}
+
+func (f *fieldSet) find(v document.Value) {
+	hasValue := false
+	for child := range v.Children() {
+		if name := child.Name(); mayNameCredential(name) {
+			hasValue = hasValue || string(name) == "value" || string(name) == "content" && child.IsText()
+			f.examine(v, child, name)
+		}
+		if child.Size() > 1 {
+			f.find(child)
+		}
+	}
+	if hasValue {
+		f.findPair(v)
+	}
+}
+
+var isVaultWord = oneOf("secrets credentials cookies")
+
+func (f *fieldSet) examine(parent, member document.Value, name []byte) {
+	switch string(name) {
+	case "value", "content", "description", "version", "url": // too common to take apart
+		return
+	}
+	if member.Kind() != document.Object && member.Kind() != document.Array {
+		f.weigh(member, name, strengthOf(name))
+		return
+	}
+	if string(parent.Name()) == "properties" {
+		return // a parameter in a JSON Schema
+	}
+	switch qualifier, noun := lastWords(name); {
+	case noun == "cookies":
+		for cookie := range member.Objects() {
+			f.take(cookie.Get("value"), "cookies")
+		}
+	case isVaultWord(noun), qualifier == "environment" && noun == "variables":
+		f.vault(member, string(name))
+	case noun == "env" || noun == "environment":
+		for variable := range member.Members() {
+			if isEnvName(variable.Name()) {
+				f.take(variable, string(variable.Name()))
+			}
+		}
+	default:
+		s := strengthOf(name)
+		f.weigh(member.Get("value"), name, s)
+		for element := range member.Elements() {
+			f.weigh(element, name, s)
+		}
+	}
+}
+
+// vault takes every string within v, but for those that name a credential.
+func (f *fieldSet) vault(v document.Value, name string) {
+	label := v.Get("key").Or(v.Get("name"))
+	switch {
+	case v.Get("value").Exists() && (label.IsText() || name != ""):
+		if isEnvName([]byte(name)) {
+			label = document.Value{}
+		}
+		f.take(v.Get("value"), cmp.Or(label.Text(), name))
+	case v.Kind() == document.Object:
+		for member := range v.Members() {
+			f.vault(member, string(member.Name()))
+		}
+	case v.Kind() == document.Array:
+		for element := range v.Elements() {
+			switch listed := element.Get("key").Or(element.Get("name"), element); {
+			case element.Get("value").Exists() || !listed.IsText() || !isListedName(listed.Bytes()):
+				f.vault(element, name)
+			default:
+				f.name(listed.Text())
+			}
+		}
+	case v.Kind() == document.Bool:
+	default:
+		f.take(v, name)
+	}
+}
+
+// isListedName tells a credential's name in a list, such as "github:token", from a value.
+func isListedName(text []byte) bool {
+	return labelAlphabet.holds(text) && !looksGenerated(text) && (isEnvName(text) || !digits.meets(text) || strengthOf(text) != harmless)
+}
+
+// findPair takes the value of an object that names it in another member, as
+// {"key": "API_KEY", "value": "…"} does.
+func (f *fieldSet) findPair(object document.Value) {
+	value, own := object.Get("value").Or(object.Get("content")), string(object.Name())
+	if !value.IsText() {
+		return
+	}
+	label := object.Get("key").Or(object.Get("name"), object.Get("label"))
+	switch {
+	case object.Get("secret").Bool():
+		if isEnvName(object.Name()) {
+			label = document.Value{}
+		}
+		f.take(value, cmp.Or(label.Text(), own))
+	case object.Get("found").Bool() && object.Size() == 3: // what a runtime's secret_get answers
+		f.take(value, "")
+	case !bytes.ContainsAny(bytes.TrimPrefix(bytes.TrimSpace(value.Bytes()), []byte("Bearer ")), " \n"):
+		f.weigh(value, label.Bytes(), strengthOf(label.Bytes()))
+	}
+}

@@ -1,0 +1,303 @@
+package scan
+
+import (
+	"bytes"
+	"context"
+	"encoding/base64"
+	"maps"
+	"slices"
+	"strconv"
+	"unicode/utf8"
+
+	"github.com/unbale/unbale/core/document"
+	"github.com/unbale/unbale/core/progress"
+)
+
+// A judge is shown each hit among all those in its text, and says whether it goes.
+type judge func(text []byte, hits []hit, i int) (remove bool)
+
+// JSON within JSON is followed this deep; past it, text is searched as text.
+const deepestNesting = 8
+
+// A search is one walk over all the text of an archive.
+type search struct {
+	*Scanner
+	ctx   context.Context
+	rules *ruleSet
+	// values finds the secrets in known, as they stood when the walk began.
+	values  *valueSet
+	known   map[string]string
+	learned bool
+	judge   judge
+	err     error
+
+	// trail is the way to the current value; host is the end of it in the
+	// archive's own file, around any nested JSON.
+	trail      []document.Value
+	host       document.Value
+	nesting    int
+	unset      map[document.Value]bool
+	unsearched []unsearchedValue
+
+	done, total, checked int
+}
+
+type unsearchedValue struct {
+	value  document.Value
+	reason string
+}
+
+func (s *Scanner) newSearch(ctx context.Context, rules *ruleSet) *search {
+	found := &search{Scanner: s, ctx: ctx, rules: rules, known: maps.Clone(s.known), unset: map[document.Value]bool{}}
+	for _, object := range s.hints.Unset {
+		found.unset[object] = true
+	}
+	for _, doc := range s.docs {
+		found.total += len(doc.Data)
+	}
+	return found
+}
+
+func (s *search) learnValues() (err error) {
+	s.values, err = newValueSet(s.known)
+	return err
+}
+
+// learn notes a secret that only its surroundings gave away, so that it is
+// also found where it stands alone.
+func (s *search) learn(secret []byte, name string) {
+	if _, known := s.known[string(secret)]; !known && !isOrdinary(secret) {
+		s.known[string(secret)], s.learned = name, true
+	}
+}
+
+// run walks the archive, and once more if that taught it new secrets.
+func (s *search) run(newJudge func() judge) (patches []document.Patch, err error) {
+	for walk := 0; walk == 0 || walk == 1 && s.learned; walk++ {
+		if err := s.learnValues(); err != nil {
+			return nil, err
+		}
+		s.judge, s.unsearched, s.done, s.checked, patches = newJudge(), nil, 0, 0, nil
+		for _, doc := range s.docs {
+			s.host, s.trail = doc.Root(), append(s.trail[:0], doc.Root())
+			if path, changed := s.clean([]byte(doc.Path)); changed {
+				patches = append(patches, document.Rename(doc.Root(), string(path)))
+			}
+			s.trail = s.trail[:0]
+			patches = s.visit(doc.Root(), s.fields, patches)
+		}
+		patches = s.visitPieces(patches)
+		if s.err != nil {
+			return nil, s.err
+		}
+	}
+	return patches, nil
+}
+
+func (s *search) visit(v document.Value, fields *fieldSet, patches []document.Patch) []document.Patch {
+	s.trail = append(s.trail, v)
+	if v.Size() == 1 {
+		patches = s.visitLeaf(v, fields, patches)
+	}
+	for child := range v.Children() {
+		if s.err != nil {
+			break
+		}
+		if name := child.Name(); len(name) >= shortestFind && s.suspects(name) {
+			patches = s.visitName(child, patches)
+		}
+		// Most values are numbers, ids and short words, with nothing to find.
+		if kind := child.Kind(); kind > document.String || kind == document.String && (fields.has(child) || s.isWorthReading(child.Raw())) {
+			patches = s.visit(child, fields, patches)
+		}
+	}
+	s.trail = s.trail[:len(s.trail)-1]
+	return patches
+}
+
+// isWorthReading tests a string as it stands in its file, escapes and all.
+func (s *search) isWorthReading(quoted []byte) bool {
+	text := quoted[1 : len(quoted)-1]
+	s.advance(len(text))
+	if len(text) < shortestFind || s.values == nil && isUUID(text) {
+		return false
+	}
+	return mayBeNested(text) || s.suspects(text)
+}
+
+func mayBeNested(text []byte) bool {
+	const shortestBase64File = 24
+	start := bytes.TrimLeft(text[:min(len(text), 16)], ` \nrt`)
+	return len(start) > 0 && (start[0] == '{' || start[0] == '[') || bytes.HasPrefix(text, []byte("data:")) ||
+		len(text) >= shortestBase64File && len(text)%4 == 0 && base64Alphabet.span(text, 0, shortestBase64File) == shortestBase64File
+}
+
+func (s *search) advance(size int) {
+	if s.done += size; s.done-s.checked >= progress.Stride && s.err == nil {
+		s.checked = s.done
+		s.err = progress.Checkpoint(s.ctx, progress.Scanning, min(s.done, s.total), s.total)
+	}
+}
+
+func (s *search) visitName(member document.Value, patches []document.Patch) []document.Patch {
+	if s.nesting == 0 {
+		s.host = member
+	}
+	if name, changed := s.clean(member.Name()); changed {
+		// The number keeps two such names in one object apart.
+		patches = append(patches, document.Rename(member, string(name)+" "+strconv.Itoa(member.Ordinal())))
+	}
+	return patches
+}
+
+func (s *search) visitLeaf(v document.Value, fields *fieldSet, patches []document.Patch) []document.Patch {
+	if s.nesting == 0 {
+		s.host = v
+	}
+	if v.Kind() == document.Binary {
+		s.unsearched = append(s.unsearched, unsearchedValue{v, "It is a binary file."})
+	}
+	if !v.IsText() {
+		return patches
+	}
+	text := v.Bytes()
+	if name, isField := fields.values[v]; isField {
+		switch parent := s.trail[max(len(s.trail)-2, 0)]; {
+		case !s.judge(text, []hit{{0, len(text), fieldRule, name}}, 0):
+			return patches
+		case s.unset[parent]:
+			return append(patches, document.Delete(v))
+		}
+		return append(patches, document.ReplaceText(v, ""))
+	}
+	if v.Kind() == document.Text {
+		s.advance(len(text))
+	}
+	if cleaned, changed := s.cleanWithin(v, text); changed {
+		patches = append(patches, document.ReplaceText(v, string(cleaned)))
+	}
+	return patches
+}
+
+// cleanWithin is clean for a text that may be JSON, or a file in base64.
+func (s *search) cleanWithin(v document.Value, text []byte) ([]byte, bool) {
+	if s.nesting == deepestNesting {
+		s.unsearched = append(s.unsearched, unsearchedValue{s.host, "It holds JSON within JSON too many times over, and was searched only as text."})
+		return s.clean(text)
+	}
+	s.nesting++
+	defer func() { s.nesting-- }()
+
+	if nested := document.Nested(text); nested.Exists() {
+		fields := newFieldSet()
+		fields.find(nested)
+		for field, name := range fields.values {
+			s.learn(field.Bytes(), name)
+		}
+		patches := s.visit(nested, fields, nil)
+		return nested.Patched(patches...), len(patches) > 0
+	}
+	prefix, file, isFile := embeddedFile(v, text)
+	if !isFile {
+		return s.clean(text)
+	}
+	if !utf8.Valid(file) || bytes.IndexByte(file, 0) >= 0 {
+		s.unsearched = append(s.unsearched, unsearchedValue{s.host, "It is a binary file, in base64."})
+		return text, false
+	}
+	file, changed := s.cleanWithin(document.Value{}, file)
+	return base64.StdEncoding.AppendEncode(slices.Clip(prefix), file), changed
+}
+
+// embeddedFile decodes a data URL, or base64 under a name that announces a file.
+func embeddedFile(v document.Value, text []byte) (prefix, file []byte, ok bool) {
+	const marker, longestType, shortestUnnamed = ";base64,", 128, 200
+	switch at, name := bytes.Index(text[:min(len(text), longestType)], []byte(marker)), string(v.Name()); {
+	case bytes.HasPrefix(text, []byte("data:")) && at >= 0:
+		prefix = text[:at+len(marker)]
+	case name != "base64" && (name != "data" || len(text) < shortestUnnamed):
+		return nil, nil, false
+	}
+	file, err := base64.StdEncoding.AppendDecode(nil, text[len(prefix):])
+	return prefix, file, err == nil
+}
+
+// clean shows the judge every hit in text, and returns the text without those that go.
+func (s *search) clean(text []byte) (cleaned []byte, changed bool) {
+	hits := s.hitsIn(text)
+	var going []hit
+	for i, h := range hits {
+		if h.rule.certain && h.rule.needsContext {
+			s.learn(text[h.start:h.end], h.name())
+		}
+		if s.judge(text, hits, i) {
+			going = append(going, h)
+		}
+	}
+	return withMarkers(text, going), len(going) > 0
+}
+
+// visitPieces finds what was cut in two when a text was split. The whole text
+// then moves into its first piece, where the format's check finds it.
+func (s *search) visitPieces(patches []document.Patch) []document.Patch {
+	judge := s.judge
+	defer func() { s.judge = judge }()
+	for _, pieces := range s.hints.Pieces {
+		var whole []byte
+		var cuts []int
+		for _, piece := range pieces {
+			whole = append(whole, piece.Bytes()...)
+			cuts = append(cuts, len(whole))
+		}
+		isCut := func(h hit) bool {
+			next, _ := slices.BinarySearch(cuts, h.start+1)
+			return next < len(cuts) && cuts[next] < h.end
+		}
+		if !slices.ContainsFunc(s.hitsIn(whole), isCut) {
+			continue
+		}
+		s.host, s.trail = pieces[0], append(s.trail[:0], pieces[0])
+		if cleaned, changed := s.clean(whole); changed {
+			for _, piece := range pieces {
+				patches, cleaned = append(patches, document.ReplaceText(piece, string(cleaned))), nil
+			}
+		}
+	}
+	return patches
+}
+
+// pattern is the current value's place, with * for each position.
+func (s *search) pattern() string {
+	var path []byte
+	for _, step := range s.trail[min(1, len(s.trail)):] {
+		if step.Doc() != s.host.Doc() {
+			break
+		}
+		name := step.Name()
+		if len(name) == 0 {
+			name = []byte("*")
+		}
+		path = append(append(path, '.'), name...)
+	}
+	return document.Place{File: s.host.Doc().Path, Path: string(bytes.TrimPrefix(path, []byte(".")))}.String()
+}
+
+// Unsearched is something that could not be searched.
+type Unsearched struct {
+	File   string `json:"file"`
+	Path   string `json:"path"`
+	Reason string `json:"reason"`
+}
+
+func (s *search) unsearchedPlaces() []Unsearched {
+	values := make([]document.Value, len(s.unsearched))
+	for i, u := range s.unsearched {
+		values[i] = u.value
+	}
+	mask := s.Masker()
+	list := make([]Unsearched, len(values))
+	for i, place := range document.Places(values) {
+		list[i] = Unsearched{mask(place.File), mask(place.Path), s.unsearched[i].reason}
+	}
+	return list
+}

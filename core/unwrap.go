@@ -1,0 +1,167 @@
+package core
+
+import (
+	"bytes"
+	"context"
+
+	"github.com/unbale/unbale/core/document"
+	"github.com/unbale/unbale/core/format"
+	"github.com/unbale/unbale/core/format/eliza"
+	"github.com/unbale/unbale/core/limit"
+	"github.com/unbale/unbale/core/pack"
+	"github.com/unbale/unbale/core/progress"
+	"github.com/unbale/unbale/core/refusal"
+	"github.com/unbale/unbale/core/report"
+	"github.com/unbale/unbale/core/seal"
+)
+
+const ageExtension = ".age"
+
+// Such as a zip around age around an Eliza container around gzip, and to spare.
+const mostWrappers = 6
+
+// wrapping is what was around the documents.
+type wrapping struct {
+	size      int
+	encrypted bool
+	// sealed is set if the format's own container was there.
+	sealed bool
+	// deflated is the gzip stream within that container, which is used again
+	// if the payload does not change.
+	deflated []byte
+	// leftBehind accounts for the files that never travel.
+	leftBehind report.Report
+}
+
+// An unwrapper peels an input down to its documents.
+type unwrapper struct {
+	OpenOptions
+	ctx    context.Context
+	parser *document.Parser
+	layers int
+
+	wrapping
+	source *format.Source
+	format *format.Format
+}
+
+func newUnwrapper(ctx context.Context, options OpenOptions) (u *unwrapper, err error) {
+	if options.Limits, err = options.Limits.Resolve(); err != nil {
+		return nil, err
+	}
+	if options.Crypto == nil {
+		options.Crypto = seal.Go{}
+	}
+	return &unwrapper{OpenOptions: options, ctx: ctx, parser: document.NewParser(ctx, options.Limits), source: &format.Source{}}, ctx.Err()
+}
+
+// CheckSize refuses an input of this size if [Open] would, so that a caller
+// need not read it first.
+func CheckSize(size int, limits limit.Limits) error {
+	limits, err := limits.Resolve()
+	if err == nil && size > limits.PackedBytes {
+		return refusal.TooLarge.Because("The file is %s, and the limit is %s.", limit.Size(size), limit.Size(limits.PackedBytes))
+	}
+	return err
+}
+
+func (u *unwrapper) admit(size int) error {
+	u.size = size
+	return CheckSize(size, u.Limits)
+}
+
+func (u *unwrapper) unwrap(data []byte) (err error) {
+	if u.layers++; u.layers > mostWrappers {
+		return refusal.TooLarge.Because("The file is wrapped more than %d times over.", mostWrappers).Try("Unpack it yourself, and open what is inside.")
+	}
+	switch {
+	case seal.IsEliza(data):
+		return u.unseal(data)
+	case pack.IsGzip(data):
+		if data, err = pack.Gunzip(u.ctx, data, u.Limits); err != nil {
+			return err
+		}
+		return u.unwrap(data)
+	}
+	return u.readFile(data)
+}
+
+func (u *unwrapper) unseal(data []byte) (err error) {
+	if err := progress.Checkpoint(u.ctx, progress.Decrypting, 0, 0); err != nil {
+		return err
+	}
+	if u.deflated, err = seal.OpenEliza(u.Crypto, data, u.Password, u.Limits); err != nil {
+		return err
+	}
+	u.encrypted, u.sealed, u.format = true, true, eliza.Format
+	if data, err = pack.Gunzip(u.ctx, u.deflated, u.Limits); err != nil {
+		return err
+	}
+	if err := u.parse(data); err != nil {
+		return err
+	}
+	if u.source.Root().Kind() != document.Object {
+		return refusal.NotAnArchive.Because("The password is right, but what the archive holds is not an Eliza agent.")
+	}
+	return nil
+}
+
+func (u *unwrapper) parse(data []byte) error {
+	doc, err := u.parser.JSON("", data)
+	// Letta has published files whose JSON is a string that holds the JSON.
+	if err == nil && doc.Root().Kind() == document.String {
+		u.source.Quoted = true
+		doc, err = u.parser.JSON("", doc.Root().Bytes())
+	}
+	u.source.Docs = []*document.Doc{doc}
+	return err
+}
+
+// readFile reads what has no wrapper left.
+func (u *unwrapper) readFile(data []byte) error {
+	if len(data) > u.Limits.UnpackedBytes {
+		return refusal.TooLarge.Because("The file is %s, and the limit is %s.", limit.Size(len(data)), limit.Size(u.Limits.UnpackedBytes))
+	}
+	const enough = 4096
+	head := bytes.TrimSpace(document.File("", data[:min(len(data), enough)]).Data)
+	if len(head) == 0 && len(data) > enough {
+		head = bytes.TrimSpace(data)
+	}
+	if !bytes.HasPrefix(head, []byte("{")) && !bytes.HasPrefix(head, []byte(`"`)) {
+		return notAnArchive(head)
+	}
+	if err := u.parse(data); err != nil {
+		return err
+	}
+	if u.source.Root().Kind() == document.String {
+		return refusal.NotAnArchive.Because("The JSON is wrapped in a string more than once, which no importer unwraps.").
+			Try("Save the agent's JSON as it is, without encoding it again.")
+	}
+	for _, f := range formats {
+		if f.Sniff(u.source) {
+			u.format = f
+			return nil
+		}
+	}
+	return refusal.NotAnArchive.Because("This is JSON, but not an agent in any format that Unbale knows.")
+}
+
+// notAnArchive says what a file is instead, where that is a common mistake.
+func notAnArchive(head []byte) error {
+	starts := func(prefix string) bool {
+		return bytes.HasPrefix(bytes.ToLower(head[:min(len(head), 64)]), []byte(prefix))
+	}
+	switch {
+	case len(head) == 0:
+		return refusal.NotAnArchive.Because("The file is empty.").Try("The download may have failed. Fetch or export it again.")
+	case starts("<!doctype html"), starts("<html"), starts("<!--"):
+		return refusal.NotAnArchive.Because("This is a saved web page, not the archive that it links to.").
+			Try("Use the page's download or raw link.")
+	case starts("version https://git-lfs"):
+		return refusal.NotAnArchive.Because("This is a Git LFS pointer, not the archive that it stands for.").
+			Try("Run git lfs pull, or use the site's download link.")
+	case starts("7z\xbc\xaf"), starts("rar!"), starts("bzh"), bytes.HasPrefix(head, []byte("\xfd7zXZ")):
+		return refusal.NotAnArchive.Because("This is packed in a way that Unbale does not read.").Try("Unpack it yourself, and open what is inside.")
+	}
+	return refusal.NotAnArchive.New()
+}

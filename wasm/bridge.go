@@ -1,0 +1,165 @@
+//go:build js && wasm
+
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"syscall/js"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/unbale/unbale/core"
+	"github.com/unbale/unbale/core/progress"
+	"github.com/unbale/unbale/core/refusal"
+	"github.com/unbale/unbale/core/seal"
+)
+
+// A bridge runs the worker's calls. The worker makes one at a time.
+type bridge struct {
+	host    js.Value
+	crypto  seal.Crypto
+	bundles map[int]*core.Bundle
+	cancel  context.CancelFunc
+}
+
+func newBridge(host js.Value) *bridge {
+	return &bridge{host: host, crypto: hostCrypto(), bundles: map[int]*core.Bundle{}, cancel: func() {}}
+}
+
+func (b *bridge) exports() js.Value {
+	return js.ValueOf(map[string]any{
+		// call(method, request, buffers, done) returns at once, since blocking in a
+		// callback would deadlock; done gets the reply's JSON and its bytes, if any.
+		"call": js.FuncOf(func(_ js.Value, args []js.Value) any {
+			ctx, cancel := context.WithCancel(context.Background())
+			b.cancel = cancel
+			go func() {
+				defer cancel()
+				reply, data := b.answer(progress.With(ctx, b.listener()), args[0].String(), args[1].String(), args[2])
+				args[3].Invoke(reply, data)
+			}()
+			return nil
+		}),
+		"cancel": js.FuncOf(func(js.Value, []js.Value) any {
+			b.cancel()
+			return nil
+		}),
+	})
+}
+
+// listener passes progress on, and lets the worker read its messages: busy Go
+// receives no events, so this is where a request to cancel arrives.
+func (b *bridge) listener() func(progress.Step) {
+	const interval = 50 * time.Millisecond
+	var stage progress.Stage
+	last := time.Now()
+	return func(step progress.Step) {
+		due := time.Since(last) >= interval
+		if due || step.Stage != stage {
+			stage = step.Stage
+			b.host.Call("progress", string(step.Stage), step.Done, step.Total)
+		}
+		if due {
+			_, _ = await(b.host.Call("pause"))
+			last = time.Now()
+		}
+	}
+}
+
+type reply struct {
+	Result any            `json:"result,omitzero"`
+	Error  *refusal.Error `json:"error,omitzero"`
+	// Crashed asks for a fresh worker: after a panic, no state can be trusted.
+	Crashed bool `json:"crashed,omitzero"`
+}
+
+var (
+	// A misspelt option must not pass for a default.
+	strictly = json.JoinOptions(json.RejectUnknownMembers(true), jsontext.AllowInvalidUTF8(true))
+	stably   = json.JoinOptions(json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
+)
+
+func (b *bridge) answer(ctx context.Context, method, request string, buffers js.Value) (encoded string, data js.Value) {
+	encode := func(r reply) string {
+		text, err := json.Marshal(r, stably)
+		if err != nil {
+			panic(err)
+		}
+		return string(text)
+	}
+	defer func() {
+		if cause := recover(); cause != nil {
+			encoded, data = encode(reply{Error: crash(cause), Crashed: true}), js.Undefined()
+		}
+	}()
+	c := &call{bridge: b, ctx: ctx, buffers: buffers}
+	result, err := c.run(method, request)
+	if err != nil {
+		return encode(reply{Error: refusal.From(err)}), js.Undefined()
+	}
+	if c.output != nil {
+		data = toJS(c.output)
+	}
+	return encode(reply{Result: result}), data
+}
+
+// crash words a panic. Only the runtime's own are quoted: they hold no archive text.
+func crash(cause any) *refusal.Error {
+	if fault, ok := cause.(runtime.Error); ok {
+		return refusal.Internal.Because("Unbale failed unexpectedly: %v.", fault)
+	}
+	return refusal.Internal.New()
+}
+
+func badOptions(err error) error {
+	if mismatch, ok := errors.AsType[*json.SemanticError](err); ok {
+		name := mismatch.JSONPointer.LastToken()
+		if errors.Is(err, json.ErrUnknownName) {
+			return refusal.BadOption.Because("There is no option %q.", name)
+		}
+		return refusal.BadOption.Because("The option %q has a value of the wrong type.", name)
+	}
+	return fmt.Errorf("reading a request: %w", errors.ErrUnsupported)
+}
+
+func toJS(data []byte) js.Value {
+	array := js.Global().Get("Uint8Array").New(len(data))
+	js.CopyBytesToJS(array, data)
+	return array
+}
+
+func fromJS(array js.Value) []byte {
+	data := make([]byte, array.Length())
+	js.CopyBytesToGo(data, array)
+	return data
+}
+
+// start subscribes to a promise, and returns a function that waits for it.
+func start(promise js.Value) (wait func() (js.Value, bool)) {
+	done := make(chan struct{})
+	var value js.Value
+	var fulfilled bool
+	var onValue, onError js.Func
+	settle := func(ok bool) js.Func {
+		return js.FuncOf(func(_ js.Value, args []js.Value) any {
+			value, fulfilled = append(args, js.Undefined())[0], ok
+			onValue.Release()
+			onError.Release()
+			close(done)
+			return nil
+		})
+	}
+	onValue, onError = settle(true), settle(false)
+	promise.Call("then", onValue, onError)
+	return func() (js.Value, bool) {
+		<-done
+		return value, fulfilled
+	}
+}
+
+func await(promise js.Value) (js.Value, bool) { return start(promise)() }

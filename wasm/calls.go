@@ -1,0 +1,110 @@
+//go:build js && wasm
+
+package main
+
+import (
+	"context"
+	"runtime"
+	"syscall/js"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/unbale/unbale/core"
+	"github.com/unbale/unbale/core/refusal"
+)
+
+// A request is the part of a call that is JSON. Bytes travel beside it.
+type request struct {
+	// Bundle and Other are numbers that the client gave to bundles it opened.
+	Bundle int `json:"bundle"`
+	Other  int `json:"other"`
+	// Text is a call's one plain argument, such as the kind of a list.
+	Text string `json:"text"`
+	// Paths name the buffers, when they are the files of a folder.
+	Paths   []string       `json:"paths"`
+	Sizes   []int          `json:"sizes"`
+	Options jsontext.Value `json:"options"`
+}
+
+type call struct {
+	*bridge
+	request
+	ctx     context.Context
+	buffers js.Value
+	output  []byte
+}
+
+func (c *call) run(method, encoded string) (any, error) {
+	if err := json.Unmarshal([]byte(encoded), &c.request, strictly); err != nil {
+		return nil, badOptions(err)
+	}
+	switch method {
+	case "formats":
+		return core.Formats(), nil
+	case "formatOf":
+		return core.FormatOf(c.Text), nil
+	case "admit":
+		return with(c, func(options core.OpenOptions) (any, error) { return nil, core.CheckSize(c.Sizes[0], options.Limits) })
+	case "open":
+		return with(c, c.open)
+	case "close":
+		delete(c.bundles, c.Bundle)
+		return nil, nil
+	case "collect":
+		// A module's memory never shrinks, so the next file should reuse the last one's.
+		runtime.GC()
+		return nil, nil
+	}
+	bundle := c.bundles[c.Bundle]
+	if bundle == nil {
+		return nil, refusal.Closed.New()
+	}
+	return c.runOn(bundle, method)
+}
+
+func (c *call) runOn(bundle *core.Bundle, method string) (any, error) {
+	switch method {
+	case "list":
+		return with(c, func(options core.ListOptions) (any, error) { return bundle.List(c.ctx, c.Text, options) })
+	case "validate":
+		return bundle.Validate(c.ctx)
+	case "scan":
+		return bundle.Scan(c.ctx)
+	case "plan":
+		return with(c, func(options core.ExportOptions) (any, error) { return bundle.Plan(c.ctx, options) })
+	case "export":
+		return with(c, func(options core.ExportOptions) (any, error) { return c.deliver(bundle.Export(c.ctx, options)) })
+	}
+	return nil, refusal.Internal.Because("The module has no method %q; it is of another version than its script.", method).
+		Try("Load unbale.js and unbale.wasm from the same release.")
+}
+
+// with decodes the call's options for the function that takes them.
+func with[Options any](c *call, run func(Options) (any, error)) (any, error) {
+	var options Options
+	if len(c.Options) > 0 {
+		if err := json.Unmarshal(c.Options, &options, strictly); err != nil {
+			return nil, badOptions(err)
+		}
+	}
+	return run(options)
+}
+
+func (c *call) open(options core.OpenOptions) (any, error) {
+	options.Crypto = c.crypto
+	bundle, err := core.Open(c.ctx, fromJS(c.buffers.Call("pop")), options)
+	if err != nil {
+		return nil, err
+	}
+	c.bundles[c.Bundle] = bundle
+	return bundle.Summary(), nil
+}
+
+func (c *call) deliver(output *core.Output, err error) (any, error) {
+	if err != nil {
+		return nil, err
+	}
+	c.output = output.Data
+	return output.Plan, nil
+}

@@ -1,0 +1,84 @@
+import { proxy, transfer, wrap, type Remote } from "comlink";
+import { refusal, UnbaleError } from "./errors.ts";
+import { startThread, type Thread } from "./platform.ts";
+import type { Answer, Request, WorkerApi } from "./protocol.ts";
+import type { Progress } from "./types.ts";
+
+/** One worker's life. Once it has ended, for whatever reason, every call on it fails. */
+export class Engine {
+  /** The numbers of the bundles that are open in this worker. */
+  readonly bundles = new Set<number>();
+  memory = 0;
+  onProgress?: (progress: Progress) => void;
+
+  readonly #thread: Thread;
+  readonly #remote: Remote<WorkerApi>;
+  readonly #waiting = new Set<(error: UnbaleError) => void>();
+  #ended?: UnbaleError;
+  #started = false;
+
+  constructor() {
+    try {
+      this.#thread = startThread((cause) => {
+        this.#fail(/memory|allocation/i.test(cause));
+      });
+    } catch {
+      throw refusal("module_unavailable", "Unbale's worker could not be started.");
+    }
+    this.#remote = wrap<WorkerApi>(this.#thread.endpoint);
+  }
+
+  get alive(): boolean {
+    return !this.#ended;
+  }
+
+  async start(module: WebAssembly.Module): Promise<void> {
+    const events = proxy({
+      progress: (progress: Progress) => this.onProgress?.(progress),
+      exited: (outOfMemory: boolean) => {
+        this.#fail(outOfMemory);
+      },
+    });
+    await this.#whileAlive(this.#remote.start(module, events));
+    this.#started = true;
+  }
+
+  /** The buffers are handed over, not copied. */
+  async call(method: string, request: Request, buffers: Uint8Array<ArrayBuffer>[] = []): Promise<Answer> {
+    const handedOver = transfer(buffers, buffers.map((bytes) => bytes.buffer));
+    const answer = await this.#whileAlive(this.#remote.call(method, JSON.stringify(request), handedOver));
+    this.memory = answer.memory;
+    if (answer.crashed) this.end(refusal("internal"));
+    if (answer.error) throw new UnbaleError(answer.error);
+    return answer;
+  }
+
+  cancel(): void {
+    this.#remote.cancel().catch(() => undefined); // if Go has exited, there is nothing left to cancel
+  }
+
+  end(why: UnbaleError): void {
+    if (this.#ended) return;
+    this.#ended = why;
+    this.#thread.terminate();
+    for (const reject of this.#waiting) reject(why);
+  }
+
+  #fail(outOfMemory: boolean): void {
+    this.end(refusal(outOfMemory ? "out_of_memory" : this.#started ? "internal" : "module_unavailable"));
+  }
+
+  #whileAlive<T>(work: Promise<T>): Promise<T> {
+    return new Promise<T>((resolve, reject) => {
+      if (this.#ended) throw this.#ended;
+      this.#waiting.add(reject);
+      this.#thread.hold(true);
+      work.then(resolve, (cause: unknown) => {
+        this.#fail(/memory|allocation/i.test(String(cause)));
+      }).finally(() => {
+        this.#waiting.delete(reject);
+        this.#thread.hold(this.#waiting.size > 0);
+      });
+    });
+  }
+}

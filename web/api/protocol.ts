@@ -1,0 +1,38 @@
+// What passes between the client and its worker. wasm/calls.go is the other side of `Request` and `Reply`.
+import type { Refusal } from "./errors.ts";
+import type { Progress } from "./types.ts";
+
+export interface Request {
+  bundle?: number;
+  other?: number;
+  text?: string;
+  paths?: string[];
+  sizes?: number[];
+  options?: object;
+}
+
+export interface Reply {
+  result?: unknown;
+  error?: Refusal;
+  /** After a panic the worker must be replaced. */
+  crashed?: boolean;
+}
+
+export interface Answer extends Reply {
+  /** The call's output. A Blob is made in the worker, as making a large one would stall the page. */
+  data?: Blob;
+  /** The size of the module's memory, which never shrinks. */
+  memory: number;
+}
+
+export interface WorkerEvents {
+  progress(progress: Progress): void;
+  /** Go has exited, and will answer nothing more. */
+  exited(outOfMemory: boolean): void;
+}
+
+export interface WorkerApi {
+  start(module: WebAssembly.Module, events: WorkerEvents): Promise<void>;
+  call(method: string, request: string, buffers: Uint8Array[]): Promise<Answer>;
+  cancel(): void;
+}
