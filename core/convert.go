@@ -30,7 +30,10 @@ func (d *draft) startNamespace() (wait func() uuid.UUID) {
 			content = append(binary.AppendUvarint(append(append(content, doc.Path...), 0), uint64(len(essence))), essence...)
 		}
 	}
-	sum, position := d.crypto.SHA256(content), strconv.Itoa(d.chosen)
+	sum, position := func() [sha256.Size]byte { return d.digest }, strconv.Itoa(d.chosen)
+	if !d.bare || len(content) != d.size { // otherwise it is the input, whose hash is known
+		sum = d.crypto.SHA256(content)
+	}
 	return func() uuid.UUID {
 		digest := sum()
 		return uuid.NewHash(sha256.New(), uuid.NameSpaceURL, append(digest[:], position...), 8)

@@ -2,7 +2,6 @@ package core
 
 import (
 	"context"
-	"encoding/hex"
 	"sync"
 
 	"github.com/unbale/unbale/core/agent"
@@ -69,8 +68,8 @@ func (u *unwrapper) bundle(sum func() [32]byte) (*Bundle, error) {
 	b.scanner = newScanner(b.format, b.source)
 	b.mask = b.scanner.Masker()
 	b.verdict = sync.OnceValue(func() *format.Verdict { return check(b.format, b.source) })
-	digest := sum()
-	b.summary = b.summarise(hex.EncodeToString(digest[:]))
+	b.digest = sum()
+	b.summary = b.summarise()
 	return b, nil
 }
 

@@ -1,6 +1,7 @@
 package core
 
 import (
+	"encoding/hex"
 	"slices"
 	"strings"
 
@@ -52,9 +53,9 @@ type Counts struct {
 // Summary describes the bundle. The caller must not change its lists.
 func (b *Bundle) Summary() Summary { return b.summary }
 
-func (b *Bundle) summarise(sha256 string) Summary {
+func (b *Bundle) summarise() Summary {
 	s := Summary{
-		Format: b.format.ID, Layout: b.model.Layout, Encrypted: b.encrypted, SHA256: sha256,
+		Format: b.format.ID, Layout: b.model.Layout, Encrypted: b.encrypted, SHA256: hex.EncodeToString(b.digest[:]),
 		Size: b.size, UnpackedSize: b.source.Size(), Records: b.model.Records, Credentials: b.scanner.Credentials(),
 	}
 	for _, a := range b.model.Agents {

@@ -22,7 +22,10 @@ const mostWrappers = 6
 
 // wrapping is what was around the documents.
 type wrapping struct {
-	size      int
+	size   int
+	digest [32]byte
+	// bare is set if the input is one document, with nothing around it.
+	bare      bool
 	encrypted bool
 	// sealed is set if the format's own container was there.
 	sealed bool
@@ -133,6 +136,7 @@ func (u *unwrapper) readFile(data []byte) error {
 	if err := u.parse(data); err != nil {
 		return err
 	}
+	u.bare = u.layers == 1 && !u.source.Quoted && !u.source.Docs[0].HasByteOrderMark()
 	if u.source.Root().Kind() == document.String {
 		return refusal.NotAnArchive.Because("The JSON is wrapped in a string more than once, which no importer unwraps.").
 			Try("Save the agent's JSON as it is, without encoding it again.")

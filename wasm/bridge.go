@@ -22,19 +22,21 @@ import (
 // A bridge runs the worker's calls. The worker makes one at a time.
 type bridge struct {
 	host    js.Value
+	lend    lender
 	crypto  seal.Crypto
 	bundles map[int]*core.Bundle
 	cancel  context.CancelFunc
 }
 
 func newBridge(host js.Value) *bridge {
-	return &bridge{host: host, crypto: hostCrypto(), bundles: map[int]*core.Bundle{}, cancel: func() {}}
+	lend := hostLender(host)
+	return &bridge{host: host, lend: lend, crypto: hostCrypto(lend), bundles: map[int]*core.Bundle{}, cancel: func() {}}
 }
 
 func (b *bridge) exports() js.Value {
 	return js.ValueOf(map[string]any{
 		// call(method, request, buffers, done) returns at once, since blocking in a
-		// callback would deadlock; done gets the reply's JSON and its bytes, if any.
+		// callback would deadlock; done gets the reply's JSON and its output as a Blob.
 		"call": js.FuncOf(func(_ js.Value, args []js.Value) any {
 			ctx, cancel := context.WithCancel(context.Background())
 			b.cancel = cancel
@@ -103,7 +105,7 @@ func (b *bridge) answer(ctx context.Context, method, request string, buffers js.
 		return encode(reply{Error: refusal.From(err)}), js.Undefined()
 	}
 	if c.output != nil {
-		data = toJS(c.output)
+		data = b.lend(b.host.Get("blob"), c.output)
 	}
 	return encode(reply{Result: result}), data
 }
@@ -126,40 +128,3 @@ func badOptions(err error) error {
 	}
 	return fmt.Errorf("reading a request: %w", errors.ErrUnsupported)
 }
-
-func toJS(data []byte) js.Value {
-	array := js.Global().Get("Uint8Array").New(len(data))
-	js.CopyBytesToJS(array, data)
-	return array
-}
-
-func fromJS(array js.Value) []byte {
-	data := make([]byte, array.Length())
-	js.CopyBytesToGo(data, array)
-	return data
-}
-
-// start subscribes to a promise, and returns a function that waits for it.
-func start(promise js.Value) (wait func() (js.Value, bool)) {
-	done := make(chan struct{})
-	var value js.Value
-	var fulfilled bool
-	var onValue, onError js.Func
-	settle := func(ok bool) js.Func {
-		return js.FuncOf(func(_ js.Value, args []js.Value) any {
-			value, fulfilled = append(args, js.Undefined())[0], ok
-			onValue.Release()
-			onError.Release()
-			close(done)
-			return nil
-		})
-	}
-	onValue, onError = settle(true), settle(false)
-	promise.Call("then", onValue, onError)
-	return func() (js.Value, bool) {
-		<-done
-		return value, fulfilled
-	}
-}
-
-func await(promise js.Value) (js.Value, bool) { return start(promise)() }

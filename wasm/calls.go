@@ -93,7 +93,7 @@ func with[Options any](c *call, run func(Options) (any, error)) (any, error) {
 
 func (c *call) open(options core.OpenOptions) (any, error) {
 	options.Crypto = c.crypto
-	bundle, err := core.Open(c.ctx, fromJS(c.buffers.Call("pop")), options)
+	bundle, err := core.Open(c.ctx, fromJS(c.buffers.Index(0)), options)
 	if err != nil {
 		return nil, err
 	}

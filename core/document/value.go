@@ -166,14 +166,18 @@ func (v Value) Name() []byte {
 	if v.doc == nil {
 		return nil
 	}
-	switch raw := v.rawName(); {
-	case raw == nil:
-		return nil
-	case v.node().name&escapedName != 0:
-		return unquote(raw)
-	default:
-		return raw[1 : len(raw)-1]
+	// A name without escapes or space before its value is the common case.
+	if n := v.node(); n.name-1 < escapedName-1 && v.doc.Data[n.start-2] == '"' {
+		return v.doc.Data[n.name+1 : n.start-2]
 	}
+	return v.unusualName()
+}
+
+func (v Value) unusualName() []byte {
+	if raw := v.rawName(); raw != nil {
+		return unquote(raw)
+	}
+	return nil
 }
 
 // Get returns the last member of that name, or an absent value.
@@ -195,37 +199,33 @@ func (v Value) Get(name string) (member Value) {
 	return member
 }
 
-func (v Value) children(of Kind, yield func(Value) bool) {
-	if v.Kind() != of {
-		return
-	}
-	nodes := v.doc.nodes
-	for at, end := v.at+1, v.at+nodes[v.at].size(); at < end; at += nodes[at].size() {
-		if !yield(Value{v.doc, at}) {
-			return
-		}
-	}
-}
+// Children yields the members of an object or the elements of an array.
+func (v Value) Children() iter.Seq[Value] { return v.children(1<<Array|1<<Object, anyKind) }
 
 // Members yields an object's members in order, repeats included.
-func (v Value) Members() iter.Seq[Value] {
-	return func(yield func(Value) bool) { v.children(Object, yield) }
-}
+func (v Value) Members() iter.Seq[Value] { return v.children(1<<Object, anyKind) }
 
 // Elements yields an array's elements.
-func (v Value) Elements() iter.Seq[Value] {
-	return func(yield func(Value) bool) { v.children(Array, yield) }
-}
-
-// Children yields the members of an object or the elements of an array.
-func (v Value) Children() iter.Seq[Value] {
-	return func(yield func(Value) bool) { v.children(v.Kind(), yield) }
-}
+func (v Value) Elements() iter.Seq[Value] { return v.children(1<<Array, anyKind) }
 
 // Objects yields those of an array's elements that are objects.
-func (v Value) Objects() iter.Seq[Value] {
+func (v Value) Objects() iter.Seq[Value] { return v.children(1<<Array, 1<<Object) }
+
+const anyKind = 1<<(Binary+1) - 1
+
+// children takes two sets of kinds: v's own, and its children's. It is one plain
+// loop so that the compiler inlines it; calls are dear in WebAssembly.
+func (v Value) children(own, theirs uint) iter.Seq[Value] {
 	return func(yield func(Value) bool) {
-		v.children(Array, func(element Value) bool { return element.Kind() != Object || yield(element) })
+		if own>>v.Kind()&1 == 0 {
+			return
+		}
+		nodes := v.doc.nodes
+		for at, end := v.at+1, v.at+nodes[v.at].size(); at < end; at += nodes[at].size() {
+			if theirs>>nodes[at].kind()&1 != 0 && !yield(Value{v.doc, at}) {
+				return
+			}
+		}
 	}
 }
 

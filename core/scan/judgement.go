@@ -86,7 +86,18 @@ func standsIn(value []byte) bool {
 }
 
 func isUUID(text []byte) bool {
-	return len(text) == 36 && text[8] == '-' && text[13] == '-' && text[18] == '-' && text[23] == '-' && uuidAlphabet.holds(text)
+	return len(text) == 36 && text[8] == '-' && text[13] == '-' && text[18] == '-' && text[23] == '-' && isHexOrDash((*[36]byte)(text))
+}
+
+// isHexOrDash takes four bytes to a turn, as most of an archive's strings are ids.
+func isHexOrDash(id *[36]byte) bool {
+	set := uuidAlphabet
+	for i := 0; i < len(id)-3; i += 4 {
+		if !set[id[i]] || !set[id[i+1]] || !set[id[i+2]] || !set[id[i+3]] {
+			return false
+		}
+	}
+	return true
 }
 
 var (

@@ -3,7 +3,6 @@ package scan
 import (
 	"bytes"
 	"encoding/base64"
-	"strconv"
 )
 
 // These credentials have more to their shape than a prefix.
@@ -15,8 +14,8 @@ func structuredRules() []*rule {
 	jwt.match = matchJWT
 	telegram := certainRule("telegram-token", "Telegram bot token", ":AA")
 	telegram.match = matchTelegram
-	discord := certainRule("discord-token", "Discord bot token", discordPrefixes()...)
-	discord.near, discord.match = nearDiscord, matchDiscord
+	discord := certainRule("discord-token", "Discord bot token")
+	discord.sweep = sweepDiscord
 	webhook := certainRule("secret-url", "secret part of a URL", "discord.com/api/webhooks/", "discordapp.com/api/webhooks/",
 		"hooks.slack.com/services/", "hooks.slack.com/triggers/", "alchemy.com/v2/", "infura.io/v3/", "quiknode.pro/", "mcp.zapier.com/api/mcp/s/")
 	webhook.match = matchSecretPath
@@ -84,25 +83,27 @@ func matchTelegram(text []byte, colon, _ int) (hit, bool) {
 	return h, colon-h.start >= 6 && len(body) >= 30 && len(body) <= 50 && bytes.HasPrefix(body, []byte("AA")) && looksRandom(body) && !isPlaceholder(body)
 }
 
-// A Discord token begins with its bot's id in base64, so with two digits.
-func discordPrefixes() (list []string) {
-	for n := 10; n < 100; n++ {
-		list = append(list, base64.StdEncoding.EncodeToString([]byte(strconv.Itoa(n) + "0"))[:gram])
+// A Discord token has no prefix, but is so long that one look in each stretch
+// of its length cannot miss it. It begins with its bot's id in base64.
+func sweepDiscord(text []byte, found func(hit)) {
+	const shortestID, longestID, shortest, longest = 23, 28, 58, 256
+	for at := shortest - 1; at < len(text); at += shortest {
+		from, to := dotted.back(text, at, shortest), dotted.span(text, at, longest)
+		if to-from < shortest {
+			continue
+		}
+		for start := from; start <= at && start+shortest <= to; start++ {
+			if text[start] < 'M' || text[start] > 'O' || !startsWord(text, start) {
+				continue
+			}
+			parts, end := dottedParts(text, start, 3)
+			if len(parts) == 3 && parts[0] >= shortestID && parts[0] <= longestID && parts[1] >= 6 && parts[1] <= 7 && parts[2] >= 27 &&
+				looksRandom(text[end-parts[2]:end]) && !isPlaceholder(text[end-parts[2]:end]) {
+				found(hit{start: start, end: end})
+				start = end
+			}
+		}
 	}
-	return list
-}
-
-func nearDiscord(text []byte, start, _ int) bool {
-	end := urlSafe.span(text, start, 30)
-	return end-start >= 23 && end < len(text) && text[end] == '.'
-}
-
-func matchDiscord(text []byte, start, _ int) (hit, bool) {
-	if !capitals[text[start]] || !startsWord(text, start) {
-		return hit{}, false
-	}
-	parts, end := dottedParts(text, start, 3)
-	return hit{start: start, end: end}, len(parts) == 3 && parts[1] >= 6 && parts[1] <= 7 && parts[2] >= 27 && !isPlaceholder(text[end-parts[2]:end])
 }
 
 var pathAlphabet = alphabetOf(upperChars + lowerChars + digitChars + "_-/=")

@@ -103,7 +103,7 @@ const (
 	longestPhrase  = 24
 	// Twelve of the shortest words take this many bytes, and every key takes more,
 	// so looking at one word in each such stretch misses none.
-	walletStride = shortestPhrase*len("act ") - 1 - len("abstract")
+	walletStride = shortestPhrase*len("act ") - 1
 )
 
 var seedBeginnings = sync.OnceValue(func() *[1 << 16]bool {

@@ -28,6 +28,7 @@ type search struct {
 	values  *valueSet
 	known   map[string]string
 	learned bool
+	recent  harmlessTexts
 	judge   judge
 	err     error
 
@@ -60,6 +61,7 @@ func (s *Scanner) newSearch(ctx context.Context, rules *ruleSet) *search {
 
 func (s *search) learnValues() (err error) {
 	s.values, err = newValueSet(s.known)
+	s.recent = harmlessTexts{}
 	return err
 }
 
@@ -103,7 +105,7 @@ func (s *search) visit(v document.Value, fields *fieldSet, patches []document.Pa
 		if s.err != nil {
 			break
 		}
-		if name := child.Name(); len(name) >= shortestFind && s.suspects(name) {
+		if name := child.Name(); len(name) >= shortestFind && !s.recent.has(name) && s.recent.unless(name, mayBeNested(name) || s.suspects(name)) {
 			patches = s.visitName(child, patches)
 		}
 		// Most values are numbers, ids and short words, with nothing to find.
@@ -119,17 +121,37 @@ func (s *search) visit(v document.Value, fields *fieldSet, patches []document.Pa
 func (s *search) isWorthReading(quoted []byte) bool {
 	text := quoted[1 : len(quoted)-1]
 	s.advance(len(text))
-	if len(text) < shortestFind || s.values == nil && isUUID(text) {
+	if len(text) < shortestFind || s.recent.has(text) || s.values == nil && isUUID(text) {
 		return false
 	}
-	return mayBeNested(text) || s.suspects(text)
+	return s.recent.unless(text, mayBeNested(text) || s.suspects(text))
 }
 
 func mayBeNested(text []byte) bool {
 	const shortestBase64File = 24
-	start := bytes.TrimLeft(text[:min(len(text), 16)], ` \nrt`)
-	return len(start) > 0 && (start[0] == '{' || start[0] == '[') || bytes.HasPrefix(text, []byte("data:")) ||
-		len(text) >= shortestBase64File && len(text)%4 == 0 && base64Alphabet.span(text, 0, shortestBase64File) == shortestBase64File
+	at := escapedSpace.span(text, 0, 16)
+	return at < len(text) && (text[at] == '{' || text[at] == '[') || text[0] == 'd' && bytes.HasPrefix(text, []byte("data:")) ||
+		len(text)%4 == 0 && base64Alphabet.span(text, 0, shortestBase64File) == shortestBase64File
+}
+
+var escapedSpace = alphabetOf(` \nrt`)
+
+// harmlessTexts remembers names and short values in which nothing was found.
+// Every record repeats the same few.
+type harmlessTexts [256][]byte
+
+const longestRemembered = 32
+
+func slotOf(text []byte) byte { return byte(len(text))*37 + text[0]*11 + text[2]*5 + text[len(text)-2] }
+
+func (h *harmlessTexts) has(text []byte) bool { return string(h[slotOf(text)]) == string(text) }
+
+// unless remembers text unless it is suspect, which it passes on.
+func (h *harmlessTexts) unless(text []byte, suspect bool) bool {
+	if !suspect && len(text) <= longestRemembered {
+		h[slotOf(text)] = text
+	}
+	return suspect
 }
 
 func (s *search) advance(size int) {

@@ -104,8 +104,11 @@ export class OpenBundle implements api.Bundle {
     // Go says what is too large, and which files never travel, before any is read.
     const request = { bundle: this.#number, paths: input.paths, sizes: input.sizes, options };
     const skipped = (await engine.call("admit", request)).result as number[] | undefined;
-    const summary = (await engine.call("open", request, await input.read(new Set(skipped)))).result as api.Summary;
+    // If the first opening fails there is no bundle, so only then may the bytes be lent.
     const former = this.summary as api.Summary | undefined;
+    const answer = await engine.call("open", request, await input.read(new Set(skipped), !former));
+    input.restore(answer.buffers);
+    const summary = answer.result as api.Summary;
     if (former && former.sha256 !== summary.sha256) throw refusal("unreadable");
     engine.bundles.add(this.#number);
     this.summary = former ?? summary;

@@ -43,7 +43,7 @@ export class Engine {
     this.#started = true;
   }
 
-  /** The buffers are handed over, not copied. */
+  /** The buffers are handed over, not copied, and come back in the answer. */
   async call(method: string, request: Request, buffers: Uint8Array<ArrayBuffer>[] = []): Promise<Answer> {
     const handedOver = transfer(buffers, buffers.map((bytes) => bytes.buffer));
     const answer = await this.#whileAlive(this.#remote.call(method, JSON.stringify(request), handedOver));

@@ -25,12 +25,16 @@ export class HeldInput {
     return this.#parts.map((part) => (part instanceof Blob ? part.size : part.length));
   }
 
-  /** Returns bytes that may be handed over. The parts at `skipped` positions are left unread. */
-  async read(skipped: ReadonlySet<number> = new Set()): Promise<Uint8Array<ArrayBuffer>[]> {
+  /**
+   * Returns bytes that may be handed over, leaving the parts at `skipped` positions unread.
+   * With `lend` they are the held bytes themselves, which spares a copy; `restore` must follow.
+   */
+  async read(skipped: ReadonlySet<number>, lend: boolean): Promise<Uint8Array<ArrayBuffer>[]> {
     const atOnce = 64;
     const readPart = async (part: Part, position: number) => {
       if (skipped.has(position)) return new Uint8Array();
-      return part instanceof Blob ? new Uint8Array(await part.arrayBuffer()) : part.slice();
+      if (part instanceof Blob) return new Uint8Array(await part.arrayBuffer());
+      return lend ? part : part.slice();
     };
     const buffers: Uint8Array<ArrayBuffer>[] = [];
     try {
@@ -41,6 +45,12 @@ export class HeldInput {
       throw refusal(cause instanceof RangeError ? "out_of_memory" : "unreadable");
     }
     return buffers;
+  }
+
+  restore(buffers: Uint8Array<ArrayBuffer>[]): void {
+    buffers.forEach((bytes, position) => {
+      if (!(this.#parts[position] instanceof Blob)) this.#parts[position] = bytes;
+    });
   }
 }
 

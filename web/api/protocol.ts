@@ -21,6 +21,8 @@ export interface Reply {
 export interface Answer extends Reply {
   /** The call's output. A Blob is made in the worker, as making a large one would stall the page. */
   data?: Blob;
+  /** The call's input, handed back. */
+  buffers: Uint8Array<ArrayBuffer>[];
   /** The size of the module's memory, which never shrinks. */
   memory: number;
 }
@@ -33,6 +35,6 @@ export interface WorkerEvents {
 
 export interface WorkerApi {
   start(module: WebAssembly.Module, events: WorkerEvents): Promise<void>;
-  call(method: string, request: string, buffers: Uint8Array[]): Promise<Answer>;
+  call(method: string, request: string, buffers: Uint8Array<ArrayBuffer>[]): Promise<Answer>;
   cancel(): void;
 }

@@ -1,12 +1,12 @@
 // Runs the Go module and relays calls to it. The build makes this a string within unbale.js.
 import "go:wasm_exec";
-import { expose, type Endpoint } from "comlink";
+import { expose, transfer, type Endpoint } from "comlink";
 import { isNode, nodeEndpoint } from "./node.ts";
 import type { Answer, Reply, WorkerApi, WorkerEvents } from "./protocol.ts";
 import type { Progress } from "./types.ts";
 
 interface GoExports {
-  call(method: string, request: string, buffers: Uint8Array[], done: (reply: string, data?: Uint8Array<ArrayBuffer>) => void): void;
+  call(method: string, request: string, buffers: Uint8Array[], done: (reply: string, data?: Blob) => void): void;
   cancel(): void;
 }
 
@@ -23,6 +23,14 @@ function pause(): Promise<void> {
     };
     port2.postMessage(null);
   });
+}
+
+function lend(use: (view: Uint8Array) => unknown, address: number, length: number): unknown {
+  return use(new Uint8Array(memory.buffer, address, length));
+}
+
+function blob(bytes: Uint8Array<ArrayBuffer>): Blob {
+  return new Blob([bytes]);
 }
 
 /** Keeps Go's dying words out of the console, and notes whether they were about memory. */
@@ -47,18 +55,19 @@ async function start(module: WebAssembly.Module, events: WorkerEvents): Promise<
     const progress = (stage: Progress["stage"], done: number, total: number) => {
       events.progress({ stage, done, total });
     };
-    Object.assign(globalThis, { unbaleHost: { ready, pause, progress } });
+    Object.assign(globalThis, { unbaleHost: { ready, pause, progress, lend, blob } });
     go.run(instance).catch(failed);
   });
 }
 
-async function call(method: string, request: string, buffers: Uint8Array[]): Promise<Answer> {
-  const [reply, data] = await new Promise<[string, Uint8Array<ArrayBuffer>?]>((resolve) => {
+async function call(method: string, request: string, buffers: Uint8Array<ArrayBuffer>[]): Promise<Answer> {
+  const [reply, data] = await new Promise<[string, Blob?]>((resolve) => {
     exports.call(method, request, buffers, (...answer) => {
       resolve(answer);
     });
   });
-  return { ...(JSON.parse(reply) as Reply), data: data && new Blob([data]), memory: memory.buffer.byteLength };
+  const answer = { ...(JSON.parse(reply) as Reply), data, buffers, memory: memory.buffer.byteLength };
+  return transfer(answer, buffers.map((bytes) => bytes.buffer));
 }
 
 function cancel(): void {
