@@ -2,7 +2,6 @@ package core
 
 import (
 	"crypto/sha256"
-	"encoding/binary"
 	"slices"
 	"strconv"
 	"time"
@@ -26,8 +25,7 @@ func (d *draft) startNamespace() (wait func() uuid.UUID) {
 	if len(d.source.Docs) > 1 {
 		content = nil
 		for _, doc := range d.source.Docs {
-			essence := doc.Essence()
-			content = append(binary.AppendUvarint(append(append(content, doc.Path...), 0), uint64(len(essence))), essence...)
+			content = appendFile(content, doc.Path, doc.Essence())
 		}
 	}
 	sum, position := func() [sha256.Size]byte { return d.digest }, strconv.Itoa(d.chosen)
@@ -48,7 +46,8 @@ func (d *draft) convert(namespace uuid.UUID) error {
 	}
 	a := *model.Agents[d.chosen]
 	c := agent.NewConversion(&a, agent.Settings{
-		From: d.format.Platform, To: d.target.Platform, Namespace: namespace, Now: agent.TimeAt(time.Now()),
+		From: d.format.Platform, To: d.target.Platform, FromID: d.format.ID, KeepStock: d.format == d.target,
+		Namespace: namespace, Now: agent.TimeAt(time.Now()),
 		Choice: d.Model, Needs: d.summary.Credentials,
 	}, &d.report)
 	if d.Name != "" {

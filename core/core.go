@@ -17,13 +17,17 @@ import (
 	"strings"
 
 	"github.com/unbale/unbale/core/format"
+	"github.com/unbale/unbale/core/format/agentfy"
+	"github.com/unbale/unbale/core/format/aistack"
+	"github.com/unbale/unbale/core/format/character"
 	"github.com/unbale/unbale/core/format/eliza"
 	"github.com/unbale/unbale/core/format/letta"
+	"github.com/unbale/unbale/core/format/openclaw"
 	"github.com/unbale/unbale/core/refusal"
 )
 
 // formats is every format, in the order in which they are sniffed.
-var formats = []*format.Format{eliza.Format, letta.Format}
+var formats = []*format.Format{eliza.Format, letta.Format, aistack.Format, character.Format, agentfy.Format, openclaw.Format}
 
 // Formats describes the formats that can be read and written.
 func Formats() []format.Info {

@@ -43,17 +43,30 @@ func (b *Bundle) newDraft(ctx context.Context, options ExportOptions) (d *draft,
 			return nil, refusal.BadOption.Because("The new name is blank.")
 		}
 	}
-	if options.Public && options.KeepSecrets {
-		return nil, refusal.BadOption.Because("A public copy cannot keep credentials.").Try("Choose one or the other.")
-	}
-	if d.rewrites() && d.target.Write == nil {
-		return nil, refusal.BadOption.Because("Unbale cannot write %s files from other formats.", d.target.Platform)
+	if err := d.checkOptions(); err != nil {
+		return nil, err
 	}
 	if d.chosen, err = d.chooseAgent(); err != nil {
 		return nil, err
 	}
 	d.agentName = cmp.Or(d.Name, b.model.Agents[d.chosen].Name.Peek())
 	return d, ctx.Err()
+}
+
+// checkOptions refuses those that would otherwise be silently without effect.
+func (d *draft) checkOptions() error {
+	switch {
+	case d.Public && d.KeepSecrets:
+		return refusal.BadOption.Because("A public copy cannot keep credentials.").Try("Choose one or the other.")
+	case d.Gzip && !d.target.Compressible:
+		return refusal.BadOption.Because("%s's importer does not take gzip.", d.target.Platform).Try("Only aistack's does.")
+	case d.Model != agent.ModelChoice{} && d.target.SetModel == nil:
+		return refusal.BadOption.Because("Only a Letta file has a model to choose.")
+	case d.IncludeBrowserState && !d.KeepSecrets:
+		return refusal.BadOption.Because("Browser state is live logins, so it travels only with the credentials.").
+			Try("Keep the secrets too, and encrypt the output.")
+	}
+	return nil
 }
 
 // rewrites reports whether the output comes from a writer, not from patches.
@@ -97,6 +110,9 @@ func (d *draft) compose() error {
 	}
 	d.report.Warnings = slices.Clone(d.summary.Warnings)
 	namespace := d.startNamespace()
+	if d.format.Folder != "" { // the package that it came in is no more
+		d.source = &format.Source{Docs: d.source.Docs}
+	}
 
 	// Secrets go first: a field that is left out later still tells which value
 	// to look for everywhere else.
@@ -106,6 +122,7 @@ func (d *draft) compose() error {
 	if err := d.leaveOut(); err != nil {
 		return err
 	}
+	d.withholdLogins()
 	if err := progress.Checkpoint(d.ctx, progress.Writing, 0, 0); err != nil {
 		return err
 	}
@@ -116,12 +133,29 @@ func (d *draft) compose() error {
 	if err := finish(); err != nil {
 		return err
 	}
-	if d.target.SizeWarning != nil {
-		if warning := d.target.SizeWarning(d.source); warning != "" {
-			d.report.Warn("%s", warning)
-		}
-	}
+	d.warnOfSize(format.Upload{Entries: len(d.source.Docs), Size: d.source.Size()})
 	return nil
+}
+
+func (d *draft) warnOfSize(upload format.Upload) {
+	if d.target.SizeWarning == nil {
+		return
+	}
+	if warning := d.target.SizeWarning(&format.Source{Docs: d.source.Docs, Upload: upload}); warning != "" {
+		d.report.Warn("%s", warning)
+	}
+}
+
+func (d *draft) withholdLogins() {
+	if d.format.Logins == nil || d.IncludeBrowserState {
+		return
+	}
+	var patches []document.Patch
+	for _, file := range d.format.Logins(d.source) {
+		patches = append(patches, document.Delete(file))
+		d.report.Add("browser state", report.Dropped, 1, "These are live logins, which travel only on request.").Path(file.Doc().Path)
+	}
+	d.patch(patches)
 }
 
 func (d *draft) removeSecrets() error {
@@ -175,10 +209,13 @@ func (d *draft) keepFormat() error {
 		agent.Documents, agent.Skills, agent.Tools, agent.Schedules, agent.Logs} {
 		d.report.Add(kind, report.Kept, countDistinct(model, kind), "As in the source, with any fields that Unbale does not know.")
 	}
-	if d.source.Quoted && d.format.Check == nil {
+	if d.source.Quoted {
 		d.report.Add("encoding", report.Changed, 1, format.DoubleEncoded.Mend)
+		d.source = &format.Source{Docs: d.source.Docs}
 	}
-	d.rename(model.Agents[min(d.chosen, len(model.Agents)-1)])
+	if err := d.alter(model.Agents[d.chosen]); err != nil {
+		return err
+	}
 	if d.FreshIDs && d.format.FreshIDs != nil {
 		d.patch(d.format.FreshIDs(d.source))
 		d.report.Add("ids", report.Changed, 1, "Every id was replaced by a fresh one, and every reference follows.")
@@ -207,15 +244,21 @@ func countDistinct(model *agent.Bundle, kind agent.Kind) (count int) {
 	return count
 }
 
-func (d *draft) rename(a *agent.Agent) {
-	switch {
-	case d.Name == "":
-	case d.format.Rename == nil:
-		d.report.Warn("%s has no field for the agent's name, so only the file is named after it.", d.format.Platform)
-	default:
-		d.patch(d.format.Rename(d.source, a, d.Name))
+// alter gives the agent the name and the models that the user chose.
+func (d *draft) alter(a *agent.Agent) (err error) {
+	var patches []document.Patch
+	if d.Model != (agent.ModelChoice{}) {
+		if patches, err = d.format.SetModel(a, d.Model); err != nil {
+			return err
+		}
+		d.report.Add("model", report.Changed, 1, "Set as you asked.")
+	}
+	if d.Name != "" {
+		patches = append(patches, d.format.Rename(d.source, a, d.Name)...)
 		d.report.Add("name", report.Changed, 1, renamed)
 	}
+	d.patch(patches)
+	return nil
 }
 
 const renamed = "Renamed, as you asked. Mentions of the old name in text are unchanged."
@@ -251,7 +294,6 @@ func (d *draft) mend() error {
 		v.ReportMends(&d.report)
 		before := d.source
 		d.patch(v.Fixes())
-		d.source.Quoted = false
 		d.finish(before)
 	}
 }

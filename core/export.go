@@ -1,6 +1,7 @@
 package core
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"strings"
@@ -142,18 +143,43 @@ func (d *draft) sealers() (sealers []seal.Sealer, err error) {
 		}
 		sealers = append(sealers, sealer)
 	}
+	if d.usesAge() {
+		if d.Password != "" && d.Recipient != "" && !d.target.Sealed {
+			return nil, refusal.BadOption.Because("An age file has a password or a recipient, not both.").Try("Give one of them.")
+		}
+		sealer, err := seal.NewAgeSealer(d.Password, d.Recipient)
+		if err != nil {
+			return nil, err
+		}
+		sealers = append(sealers, sealer)
+	}
 	return sealers, nil
 }
 
+func (d *draft) usesAge() bool { return d.Recipient != "" || d.Password != "" && !d.target.Sealed }
+
 func (d *draft) pack() ([]byte, error) {
-	data := d.source.Docs[0].Bytes()
 	switch {
+	case d.target.Folder != "":
+		return d.zip()
 	case d.target.Sealed && d.source == d.Bundle.source && pack.IsBareGzip(d.deflated):
 		return d.deflated, nil
-	case d.target.Sealed:
-		return pack.Gzip(d.ctx, data)
+	case d.target.Sealed || d.Gzip:
+		return pack.Gzip(d.ctx, d.source.Docs[0].Bytes())
+	case d.source == d.Bundle.source: // the caller may change what it gets
+		return bytes.Clone(d.source.Docs[0].Bytes()), nil
 	}
-	return data, nil
+	return d.source.Docs[0].Bytes(), nil
+}
+
+func (d *draft) zip() ([]byte, error) {
+	files := make([]File, len(d.source.Docs))
+	for i, doc := range d.source.Docs {
+		files[i] = File{Path: d.target.Folder + "/" + doc.Path, Data: doc.Bytes(), Executable: doc.Executable}
+	}
+	data, err := pack.Zip(d.ctx, files)
+	d.warnOfSize(format.Upload{PackedSize: len(data)})
+	return data, err
 }
 
 func (d *draft) plan() Plan {
@@ -166,7 +192,11 @@ func (d *draft) plan() Plan {
 }
 
 func (d *draft) fileName() string {
-	return fileName(d.target, d.mask(d.agentName), agent.TimeAt(time.Now()))
+	name := fileName(d.target, d.mask(d.agentName), agent.TimeAt(time.Now()))
+	if d.usesAge() {
+		name += ageExtension
+	}
+	return name
 }
 
 func fileName(f *format.Format, agentName string, now agent.Time) string {

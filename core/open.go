@@ -49,9 +49,10 @@ func Open(ctx context.Context, data []byte, options OpenOptions) (*Bundle, error
 	if err != nil {
 		return nil, refuse(err, nil)
 	}
-	if err := u.admit(len(data)); err != nil {
+	if _, err := Admit(nil, []int{len(data)}, u.Limits); err != nil {
 		return nil, err
 	}
+	u.size = len(data)
 	sum := u.Crypto.SHA256(data)
 	if err := u.unwrap(data); err != nil {
 		return nil, refuse(err, nil)

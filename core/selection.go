@@ -57,13 +57,23 @@ func (d *draft) leaveOut() error {
 	if err != nil {
 		return err
 	}
-	removal := &format.Removal{Bundle: model, Gone: map[document.Value]bool{}, Kinds: map[agent.Kind]bool{}, Report: &d.report}
+	removal := &format.Removal{
+		Bundle: model, Gone: map[document.Value]bool{}, Report: &d.report,
+		Kinds: map[agent.Kind]bool{}, Whole: map[agent.Kind]bool{}, Named: map[string]bool{},
+	}
+	for _, kind := range d.Omit {
+		removal.Whole[listOf(kind)] = true
+	}
+	removal.Whole[agent.Timeline] = removal.Whole[agent.Timeline] || removal.Whole[agent.Conversations]
 	for i, s := range selections {
 		switch {
 		case dropsAgents && i != d.chosen:
 			removal.Gone[s.Source] = true
 			d.report.Add("agents", report.Dropped, 1, asAsked).Name(s.Name.Peek())
 		case i == d.chosen || !d.rewrites():
+			for position, goes := range s.of(agent.People) {
+				removal.Named[s.People[position].Called()] = goes
+			}
 			s.cascade()
 			s.addTo(removal)
 		}

@@ -2,8 +2,10 @@ package core
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 
+	"github.com/unbale/unbale/core/agent"
 	"github.com/unbale/unbale/core/document"
 	"github.com/unbale/unbale/core/format"
 	"github.com/unbale/unbale/core/format/eliza"
@@ -42,6 +44,8 @@ type unwrapper struct {
 	ctx    context.Context
 	parser *document.Parser
 	layers int
+	// packedSize is that of the gzip around a tar.
+	packedSize int
 
 	wrapping
 	source *format.Source
@@ -58,19 +62,25 @@ func newUnwrapper(ctx context.Context, options OpenOptions) (u *unwrapper, err e
 	return &unwrapper{OpenOptions: options, ctx: ctx, parser: document.NewParser(ctx, options.Limits), source: &format.Source{}}, ctx.Err()
 }
 
-// CheckSize refuses an input of this size if [Open] would, so that a caller
-// need not read it first.
-func CheckSize(size int, limits limit.Limits) error {
-	limits, err := limits.Resolve()
-	if err == nil && size > limits.PackedBytes {
-		return refusal.TooLarge.Because("The file is %s, and the limit is %s.", limit.Size(size), limit.Size(limits.PackedBytes))
+// Admit judges an input by its sizes, so that a caller need not read one that
+// is too large. For a folder, which has paths, it also returns the positions of
+// the files that need not be read.
+func Admit(paths []string, sizes []int, limits limit.Limits) (unwanted []int, err error) {
+	if limits, err = limits.Resolve(); err != nil {
+		return nil, err
 	}
-	return err
-}
-
-func (u *unwrapper) admit(size int) error {
-	u.size = size
-	return CheckSize(size, u.Limits)
+	total := 0
+	for i, size := range sizes {
+		if i < len(paths) && pack.NeverTravels(paths[i]) != "" {
+			unwanted = append(unwanted, i)
+		} else {
+			total += size
+		}
+	}
+	if total > limits.PackedBytes {
+		return nil, refusal.TooLarge.Because("The input is %s, and the limit is %s.", limit.Size(total), limit.Size(limits.PackedBytes))
+	}
+	return unwanted, nil
 }
 
 func (u *unwrapper) unwrap(data []byte) (err error) {
@@ -81,12 +91,45 @@ func (u *unwrapper) unwrap(data []byte) (err error) {
 	case seal.IsEliza(data):
 		return u.unseal(data)
 	case pack.IsGzip(data):
+		packedSize := len(data)
 		if data, err = pack.Gunzip(u.ctx, data, u.Limits); err != nil {
 			return err
 		}
+		u.packedSize = packedSize
 		return u.unwrap(data)
+	case seal.IsAge(data):
+		if err := progress.Checkpoint(u.ctx, progress.Decrypting, 0, 0); err != nil {
+			return err
+		}
+		if data, err = seal.OpenAge(data, u.Password, u.Identity, u.Limits); err != nil {
+			return err
+		}
+		u.encrypted = true
+		return u.unwrap(data)
+	case pack.IsZip(data):
+		return u.unpack(pack.Unzip, data)
+	case pack.IsTar(data):
+		return u.unpack(pack.Untar, data)
 	}
 	return u.readFile(data)
+}
+
+func (u *unwrapper) unpack(read func(context.Context, []byte, limit.Limits) (*pack.Folder, error), data []byte) error {
+	folder, err := read(u.ctx, data, u.Limits)
+	if err != nil {
+		return err
+	}
+	return u.readFolder(folder, cmp.Or(u.packedSize, len(data)))
+}
+
+func (u *unwrapper) sniff() error {
+	for _, f := range formats {
+		if (f.Folder == "") == u.source.Root().Exists() && f.Sniff(u.source) {
+			u.format = f
+			return nil
+		}
+	}
+	return refusal.NotAnArchive.Because("This is JSON, but not an agent in any format that Unbale knows.")
 }
 
 func (u *unwrapper) unseal(data []byte) (err error) {
@@ -130,6 +173,9 @@ func (u *unwrapper) readFile(data []byte) error {
 	if len(head) == 0 && len(data) > enough {
 		head = bytes.TrimSpace(data)
 	}
+	if bytes.HasPrefix(head, []byte("---")) && format.IsSkill(document.File("", data).Data) {
+		return u.readFolder(&pack.Folder{Files: []File{{Path: agent.SkillFile, Data: data}}, Entries: 1, Size: len(data)}, 0)
+	}
 	if !bytes.HasPrefix(head, []byte("{")) && !bytes.HasPrefix(head, []byte(`"`)) {
 		return notAnArchive(head)
 	}
@@ -141,13 +187,7 @@ func (u *unwrapper) readFile(data []byte) error {
 		return refusal.NotAnArchive.Because("The JSON is wrapped in a string more than once, which no importer unwraps.").
 			Try("Save the agent's JSON as it is, without encoding it again.")
 	}
-	for _, f := range formats {
-		if f.Sniff(u.source) {
-			u.format = f
-			return nil
-		}
-	}
-	return refusal.NotAnArchive.Because("This is JSON, but not an agent in any format that Unbale knows.")
+	return u.sniff()
 }
 
 // notAnArchive says what a file is instead, where that is a common mistake.

@@ -52,9 +52,7 @@ func (b *Bundle) Validate(ctx context.Context) (Validation, error) {
 
 func check(f *format.Format, src *format.Source) *format.Verdict {
 	verdict := &format.Verdict{}
-	if f.Check != nil {
-		f.Check(src, verdict)
-	}
+	f.Check(src, verdict)
 	return verdict
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"github.com/unbale/unbale/core"
 	"github.com/unbale/unbale/core/refusal"
+	"github.com/unbale/unbale/core/seal"
 )
 
 // A request is the part of a call that is JSON. Bytes travel beside it.
@@ -40,12 +41,16 @@ func (c *call) run(method, encoded string) (any, error) {
 		return nil, badOptions(err)
 	}
 	switch method {
-	case "formats":
-		return core.Formats(), nil
+	case "catalogue":
+		return map[string]any{"formats": core.Formats()}, nil
 	case "formatOf":
 		return core.FormatOf(c.Text), nil
+	case "passphrase":
+		return seal.Passphrase(), nil
+	case "judgePassword":
+		return seal.Judge(c.Text), nil
 	case "admit":
-		return with(c, func(options core.OpenOptions) (any, error) { return nil, core.CheckSize(c.Sizes[0], options.Limits) })
+		return with(c, func(options core.OpenOptions) (any, error) { return core.Admit(c.Paths, c.Sizes, options.Limits) })
 	case "open":
 		return with(c, c.open)
 	case "close":
@@ -56,14 +61,14 @@ func (c *call) run(method, encoded string) (any, error) {
 		runtime.GC()
 		return nil, nil
 	}
-	bundle := c.bundles[c.Bundle]
-	if bundle == nil {
+	bundle, other := c.bundles[c.Bundle], c.bundles[c.Other]
+	if bundle == nil || other == nil {
 		return nil, refusal.Closed.New()
 	}
-	return c.runOn(bundle, method)
+	return c.runOn(bundle, other, method)
 }
 
-func (c *call) runOn(bundle *core.Bundle, method string) (any, error) {
+func (c *call) runOn(bundle, other *core.Bundle, method string) (any, error) {
 	switch method {
 	case "list":
 		return with(c, func(options core.ListOptions) (any, error) { return bundle.List(c.ctx, c.Text, options) })
@@ -73,6 +78,14 @@ func (c *call) runOn(bundle *core.Bundle, method string) (any, error) {
 		return bundle.Scan(c.ctx)
 	case "plan":
 		return with(c, func(options core.ExportOptions) (any, error) { return bundle.Plan(c.ctx, options) })
+	case "diff":
+		return bundle.Diff(c.ctx, other)
+	case "merge":
+		merged, err := bundle.Merge(other)
+		if err != nil {
+			return nil, err
+		}
+		return c.runOn(merged, nil, "export")
 	case "export":
 		return with(c, func(options core.ExportOptions) (any, error) { return c.deliver(bundle.Export(c.ctx, options)) })
 	}
@@ -93,12 +106,23 @@ func with[Options any](c *call, run func(Options) (any, error)) (any, error) {
 
 func (c *call) open(options core.OpenOptions) (any, error) {
 	options.Crypto = c.crypto
-	bundle, err := core.Open(c.ctx, fromJS(c.buffers.Index(0)), options)
+	bundle, err := c.read(options)
 	if err != nil {
 		return nil, err
 	}
 	c.bundles[c.Bundle] = bundle
 	return bundle.Summary(), nil
+}
+
+func (c *call) read(options core.OpenOptions) (*core.Bundle, error) {
+	if c.Paths == nil {
+		return core.Open(c.ctx, fromJS(c.buffers.Index(0)), options)
+	}
+	files := make([]core.File, len(c.Paths))
+	for i, path := range c.Paths {
+		files[i] = core.File{Path: path, Data: fromJS(c.buffers.Index(i))}
+	}
+	return core.OpenFolder(c.ctx, files, options)
 }
 
 func (c *call) deliver(output *core.Output, err error) (any, error) {

@@ -46,6 +46,8 @@ type Agent struct {
 	Logs      []Log
 	// Credentials are names that the agent declares it needs.
 	Credentials []string
+	// Warnings say what the agent depends on that no conversion can carry.
+	Warnings []string
 	// ServerPaths name files that the agent's server would read for it.
 	ServerPaths []Text
 	Asides      []Aside

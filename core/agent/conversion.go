@@ -27,9 +27,10 @@ type Conversion struct {
 
 // Settings are what a writer needs beside the agent.
 type Settings struct {
-	// From and To name the two platforms, for the report. They are equal when
-	// an agent is rebuilt from an allow-list.
-	From, To string
+	// From and To name the two platforms, for the report; FromID is the source's format.
+	From, To, FromID string
+	// KeepStock keeps what the source's platform wrote about its own tools.
+	KeepStock bool
 	// Namespace makes new ids the same each time, and no other agent's.
 	Namespace uuid.UUID
 	Now       Time
@@ -100,12 +101,23 @@ func (c *Conversion) TakeJSON(t Text, otherwise string) []byte {
 			}
 		})
 	}
+	return c.storableJSON(object)
+}
+
+// TakeValue returns any JSON value, compact and in a form that can be stored.
+func (c *Conversion) TakeValue(v document.Value) []byte {
+	c.ledger.mark(v, taken)
+	wrapped := c.storableJSON(document.Nested(append(v.AppendCompact([]byte("[")), ']')))
+	return wrapped[1 : len(wrapped)-1]
+}
+
+func (c *Conversion) storableJSON(root document.Value) []byte {
 	var mends []document.Patch
-	for _, flawed := range object.Doc().Flawed() {
+	for _, flawed := range root.Doc().Flawed() {
 		mends = append(mends, document.MendFlaws(flawed)...)
 		c.mended++
 	}
-	return document.Apply([]*document.Doc{object.Doc()}, mends)[0].Root().AppendCompact(nil)
+	return document.Apply([]*document.Doc{root.Doc()}, mends)[0].Root().AppendCompact(nil)
 }
 
 // TakeFile returns text or a binary file's content, as a file at path.
@@ -188,12 +200,13 @@ func (c *Conversion) Times() []Time {
 		next[m.Conversation] = times[i]
 	}
 	const noticeable = 1000
+	const undated = 946684800000 // 2000-01-01: a constant, so that the output repeats
 	moved := 0
 	previous := make([]Time, len(c.Conversations))
 	for i := range times {
 		m := &c.Messages[i]
 		if times[i] == 0 && previous[m.Conversation] == 0 {
-			times[i] = c.Now
+			times[i] = undated
 		}
 		times[i] = min(max(times[i], previous[m.Conversation]+1), latestTime)
 		previous[m.Conversation] = times[i]

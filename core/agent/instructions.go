@@ -11,10 +11,10 @@ func (c *Conversion) TakeInstructions(where string) string {
 	var prompts []string
 	for i := range c.Instructions {
 		switch in := &c.Instructions[i]; {
-		case in.Stock && c.From != c.To:
+		case in.Stock && !c.KeepStock:
 			c.Drop(Instructions, i, c.From+"'s stock prompt describes tools and memory that exist only in "+c.From+".")
 		case !in.Text.IsBlank():
-			prompts = append(prompts, c.Take(in.Text))
+			prompts = append(prompts, c.FillPlaceholders(c.Take(in.Text)))
 			c.Keep(Instructions, 1, "In "+where+".")
 		}
 	}
@@ -28,7 +28,7 @@ func (c *Conversion) MemoriesIn(places ...Place) (memories []*Memory) {
 		for i := range c.Memories {
 			switch m := &c.Memories[i]; {
 			case m.Place != place:
-			case m.Stock && c.From != c.To:
+			case m.Stock && !c.KeepStock:
 				c.Drop(Memories, i, c.From+"'s client maintains this block for its own use.")
 			default:
 				memories = append(memories, m)

@@ -86,6 +86,9 @@ func (c *Conversion) Account(bundle *Bundle, docs []*document.Doc, leftovers []L
 		c.DropValues(aside.Why.Kind, aside.Why.Reason, aside.Source).Name(aside.Name.Peek())
 	}
 	c.dropOtherAgents(bundle)
+	for _, warning := range c.Warnings {
+		c.Report.Warn("%s", warning)
+	}
 
 	audit := audit{Conversion: c, roots: map[string]*trail{}}
 	for _, doc := range docs {

@@ -54,7 +54,7 @@ func (p *Persona) IsEmpty() bool { return len(p.fields()) == 0 }
 
 // TakePersona returns the persona as Markdown, for a target that has no fields
 // for it. Eliza's placeholders are filled in, as nothing else knows them.
-func (c *Conversion) TakePersona() string {
+func (c *Conversion) TakePersona(where string) string {
 	var sections []string
 	for _, field := range c.Persona.fields() {
 		text := c.Take(field.text())
@@ -63,12 +63,13 @@ func (c *Conversion) TakePersona() string {
 		}
 		sections = append(sections, text)
 	}
+	c.Change("persona", min(len(sections), 1), "Written out as text, in "+where+".")
 	return c.FillPlaceholders(Paragraphs(sections...))
 }
 
 // FillPlaceholders puts names where Eliza would.
 func (c *Conversion) FillPlaceholders(text string) string {
-	if !c.UsesPlaceholders || !strings.Contains(text, "{{") {
+	if !c.UsesPlaceholders || c.From == c.To || !strings.Contains(text, "{{") {
 		return text
 	}
 	name := c.TakeName()

@@ -58,6 +58,14 @@ func JSONOf(v document.Value) Text {
 	return Made(string(v.AppendCompact(nil)), v)
 }
 
+// AnyOf returns a string's text, or any other value as JSON.
+func AnyOf(v document.Value) Text {
+	if v.IsText() {
+		return TextOf(v)
+	}
+	return JSONOf(v)
+}
+
 // Join returns the texts that are not blank, with separator between them.
 func Join(texts []Text, separator string) Text {
 	if len(texts) == 1 && !texts[0].IsBlank() {

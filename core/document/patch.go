@@ -22,6 +22,7 @@ const (
 	opDelete
 	opRename
 	opAdd
+	opCreate
 )
 
 // Target returns the value that the patch changes.
@@ -60,6 +61,9 @@ func Add(object Value, name string, raw []byte) Patch {
 	return Patch{target: object, op: opAdd, name: name, with: raw}
 }
 
+// Create adds a file.
+func Create(doc *Doc) Patch { return Patch{target: doc.Root(), op: opCreate} }
+
 // Resave changes nothing but the encoding, as every patch does: the file comes
 // out as UTF-8 without a byte-order mark.
 func Resave(doc *Doc) Patch { return Rename(doc.Root(), doc.Path) }
@@ -72,7 +76,12 @@ func Apply(docs []*Doc, patches []Patch) []*Doc {
 	}
 	byDoc := map[*Doc][]Patch{}
 	for _, patch := range patches {
-		byDoc[patch.target.doc] = append(byDoc[patch.target.doc], patch)
+		switch kind := patch.target.Kind(); {
+		case patch.op == opCreate:
+			docs = append(slices.Clip(docs), patch.target.doc)
+		case patch.op != opAdd || kind == Array || kind == Object:
+			byDoc[patch.target.doc] = append(byDoc[patch.target.doc], patch)
+		}
 	}
 	patched := make([]*Doc, 0, len(docs))
 	for _, doc := range docs {

@@ -38,7 +38,7 @@ func (s *splicer) value(at, name uint32) {
 	edits := s.within(at)
 	first := len(s.parser.nodes)
 	switch e, kind := own(edits, at), s.from.nodes[at].kind(); {
-	case e.replaced && kind >= Text:
+	case e.replaced && kind >= Text && (at == 0 || !Nested(e.with).Exists()): // a bad line may be mended into JSON
 		start := len(s.data)
 		s.data = append(s.data, e.with...)
 		s.parser.nodes = append(s.parser.nodes, node{start: uint32(start), end: uint32(len(s.data)), shape: shape(kind, 1)})

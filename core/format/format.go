@@ -22,7 +22,7 @@ type Info struct {
 }
 
 // A Format reads, checks and writes one kind of archive. The functions after
-// Write may be nil.
+// Rename may be nil.
 type Format struct {
 	Info
 	// Sniff recognises the format by its content.
@@ -33,6 +33,13 @@ type Format struct {
 	Check func(*Source, *Verdict)
 	// Write builds a file that Check finds no fault with.
 	Write func(*agent.Conversion) ([]*document.Doc, error)
+	// Rename gives an agent another name.
+	Rename func(src *Source, a *agent.Agent, name string) []document.Patch
+
+	// Folder is set for a package of files, which is zipped under that folder.
+	Folder string
+	// Compressible is set if the importer also takes the file gzipped.
+	Compressible bool
 
 	// Leftovers explain the parts of a source that no conversion carries.
 	Leftovers []agent.Leftover
@@ -40,8 +47,12 @@ type Format struct {
 	Verify func(*Source) string
 	// Hints tell the scanner what only this format knows.
 	Hints func(*Source) scan.Hints
-	// Rename gives an agent another name.
-	Rename func(src *Source, a *agent.Agent, name string) []document.Patch
+	// SetModel gives an agent the models that the user chose.
+	SetModel func(*agent.Agent, agent.ModelChoice) ([]document.Patch, error)
+	// Logins returns the live browser sessions, which travel only on request.
+	Logins func(*Source) []document.Value
+	// Merge upserts a newer archive into an older one, as the importer would.
+	Merge func(older, newer *Source) []*document.Doc
 	// FreshIDs replaces every id, and every reference to one.
 	FreshIDs func(*Source) []document.Patch
 	// Sweep keeps a file whole when things are left out: it removes their
@@ -60,6 +71,18 @@ type Source struct {
 	Docs []*document.Doc
 	// Quoted is set if the JSON came as a string within JSON.
 	Quoted bool
+	// Upload describes the package that the documents came in or go out in.
+	Upload Upload
+}
+
+// An Upload is a package as an importer's limits see it.
+type Upload struct {
+	// Root is the name of the folder that held the documents.
+	Root string
+	// Outside counts the files beside that folder, and Sidecars those that macOS added.
+	Outside, Sidecars int
+	// PackedSize is 0 for a folder.
+	PackedSize, Entries, Size int
 }
 
 // Root returns the content of a lone file, or an absent value for a package.
@@ -94,8 +117,10 @@ type Removal struct {
 	// Gone holds the source of each thing that goes. Sweep may add to it, and
 	// take out what must stay; all that it then holds is deleted.
 	Gone map[document.Value]bool
-	// Kinds holds each kind of which something goes.
-	Kinds  map[agent.Kind]bool
+	// Kinds holds each kind of which something goes, and Whole each that goes entirely.
+	Kinds, Whole map[agent.Kind]bool
+	// Named holds the people who go in person, not only with their messages.
+	Named  map[string]bool
 	Report *report.Report
 }
 

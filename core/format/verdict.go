@@ -20,6 +20,9 @@ type Rule struct {
 	Drops bool
 	// Tolerated is set if the file is written all the same, with a warning.
 	Tolerated bool
+	// Advisory is set if only some versions of the importer mind. The fault is
+	// mended all the same, but is a warning and leaves the file valid.
+	Advisory bool
 }
 
 // A Problem is one fault, at one place.
@@ -53,6 +56,9 @@ type Verdict struct {
 	blocker *fault
 	fixes   []document.Patch
 	mended  []tally
+
+	stashed    []document.Value
+	stashPlace string
 }
 
 type fault struct {
@@ -77,11 +83,13 @@ func (v *Verdict) Fault(rule *Rule, at document.Value, member string, fix ...doc
 // FaultSaying is [Verdict.Fault] with a more exact message.
 func (v *Verdict) FaultSaying(message string, rule *Rule, at document.Value, member string, fix ...document.Patch) {
 	found := fault{rule, at, member, message, len(fix) > 0 && len(v.fixes) < maxFixes}
-	if v.count++; len(v.listed) < MaxProblems {
+	if rule.Advisory {
+		v.Warn("%s", message)
+	} else if v.count++; len(v.listed) < MaxProblems {
 		v.listed = append(v.listed, found)
 	}
 	if !found.mendable {
-		if v.blocker == nil && !rule.Tolerated {
+		if v.blocker == nil && !rule.Tolerated && !rule.Advisory {
 			v.blocker = new(found)
 		}
 		return
@@ -92,6 +100,15 @@ func (v *Verdict) FaultSaying(message string, rule *Rule, at document.Value, mem
 		i, v.mended = len(v.mended), append(v.mended, tally{rule: rule})
 	}
 	v.mended[i].count++
+}
+
+// Foresee lists the faults that check finds in the file as it will be once the
+// fixes so far are made. Their own fixes wait for the next round.
+func (v *Verdict) Foresee(check func(*Verdict)) {
+	var later Verdict
+	check(&later)
+	v.count += later.count
+	v.listed = append(v.listed, later.listed[:min(len(later.listed), MaxProblems-len(v.listed))]...)
 }
 
 // Warn adds a warning, once.
@@ -143,8 +160,11 @@ func (v *Verdict) ReportMends(into *report.Report) {
 		items[t.rule] = into.Add("repairs", outcome, t.count, t.rule.Mend)
 	}
 	for i, problem := range v.Problems() {
-		if problem.Mendable {
-			items[v.listed[i].rule].Path(document.Place{File: problem.File, Path: problem.Path}.Pattern())
+		if item := items[v.listed[i].rule]; item != nil && problem.Mendable {
+			item.Path(document.Place{File: problem.File, Path: problem.Path}.Pattern())
 		}
+	}
+	if v.stashPlace != "" {
+		into.Add("repairs", report.Changed, len(v.stashed), "What a repair removed or replaced is kept in "+v.stashPlace+".")
 	}
 }

@@ -105,16 +105,22 @@ func Gzip(ctx context.Context, data []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	done := 0
-	for chunk := range slices.Chunk(data, progress.Stride) {
-		if err := progress.Checkpoint(ctx, progress.Packing, done, len(data)); err != nil {
-			return nil, err
-		}
-		if _, err := writer.Write(chunk); err != nil {
-			return nil, err
-		}
-		done += len(chunk)
+	if err := writeInSteps(ctx, writer, data, 0, len(data)); err != nil {
+		return nil, err
 	}
 	err = writer.Close()
 	return out.Bytes(), err
+}
+
+func writeInSteps(ctx context.Context, writer io.Writer, data []byte, done, total int) error {
+	for chunk := range slices.Chunk(data, progress.Stride) {
+		if err := progress.Checkpoint(ctx, progress.Packing, done, total); err != nil {
+			return err
+		}
+		if _, err := writer.Write(chunk); err != nil {
+			return err
+		}
+		done += len(chunk)
+	}
+	return nil
 }

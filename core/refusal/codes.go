@@ -23,6 +23,27 @@ var (
 	Damaged = define("damaged",
 		"The archive's compressed data is damaged.",
 		"Download or export the file again.")
+	TooManyEntries = define("too_many_entries",
+		"The archive has more entries than Unbale opens.",
+		"Pack only the agent's own folder, without .git and node_modules.")
+	UnsupportedMethod = define("unsupported_method",
+		"The zip uses a compression method other than store and deflate.",
+		"Unpack it and open the folder, or zip it again with default settings.")
+	EncryptedZip = define("encrypted_zip",
+		"This zip is protected by a password of its own, which Unbale does not read.",
+		"Unpack it with that password, and open the folder.")
+	UnsafePath = define("unsafe_path",
+		"A name in the archive leads outside its folder.",
+		"Do not unpack this file. Ask whoever made it for a new one.")
+	AmbiguousArchive = define("ambiguous_archive",
+		"Different programs would read this archive differently.",
+		"Pack the folder again. If a stranger made the file, do not import it.")
+	IdentityRequired = define("identity_required",
+		"This file is encrypted with age, to a public key.",
+		"Give the identity file that holds the matching secret key.")
+	WrongIdentity = define("wrong_identity",
+		"The file was not encrypted to this identity's key.",
+		"Give the identity file that belongs to the recipient.")
 	BadJSON = define("bad_json",
 		"The file is not valid JSON.",
 		"Mend that place in an editor, or export the agent again.")

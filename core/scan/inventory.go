@@ -187,7 +187,7 @@ type RuleInfo struct {
 
 // Rules lists every rule.
 func Rules() (list []RuleInfo) {
-	for _, r := range slices.Concat([]*rule{fieldRule, valueRule}, secrets(), personalData(), risks(), stockRules) {
+	for _, r := range slices.Concat([]*rule{fieldRule, valueRule, dotenvRule}, secrets(), personalData(), risks(), stockRules) {
 		if r.id != "" {
 			list = append(list, RuleInfo{r.id, r.class, r.severity, r.certain})
 		}

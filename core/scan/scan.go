@@ -58,6 +58,11 @@ func New(docs []*document.Doc, hints Hints) *Scanner {
 	}
 	for _, doc := range docs {
 		s.fields.find(doc.Root())
+		if isDotenv(doc.Root()) {
+			for _, h := range dotenvValues(doc.Data) {
+				s.fields.name(h.label)
+			}
+		}
 	}
 	s.fields.learnInto(s.known)
 	return s

@@ -105,11 +105,13 @@ func (s *search) visit(v document.Value, fields *fieldSet, patches []document.Pa
 		if s.err != nil {
 			break
 		}
-		if name := child.Name(); len(name) >= shortestFind && !s.recent.has(name) && s.recent.unless(name, mayBeNested(name) || s.suspects(name)) {
+		name := child.Name()
+		mayBeDotenv := len(name) >= len(".env") && (name[0] == '.' || name[len(name)-len(".env")] == '.')
+		if len(name) >= shortestFind && !s.recent.has(name) && s.recent.unless(name, mayBeNested(name) || s.suspects(name)) {
 			patches = s.visitName(child, patches)
 		}
 		// Most values are numbers, ids and short words, with nothing to find.
-		if kind := child.Kind(); kind > document.String || kind == document.String && (fields.has(child) || s.isWorthReading(child.Raw())) {
+		if kind := child.Kind(); kind > document.String || kind == document.String && (fields.has(child) || s.isWorthReading(child.Raw()) || mayBeDotenv) {
 			patches = s.visit(child, fields, patches)
 		}
 	}
@@ -247,6 +249,9 @@ func embeddedFile(v document.Value, text []byte) (prefix, file []byte, ok bool) 
 // clean shows the judge every hit in text, and returns the text without those that go.
 func (s *search) clean(text []byte) (cleaned []byte, changed bool) {
 	hits := s.hitsIn(text)
+	if at := len(s.trail) - 1; at >= 0 && isDotenv(s.trail[at]) {
+		hits = withoutOverlaps(append(hits, dotenvValues(text)...))
+	}
 	var going []hit
 	for i, h := range hits {
 		if h.rule.certain && h.rule.needsContext {

@@ -1,27 +1,22 @@
 import type { Engine } from "./engine.ts";
 import { refusal } from "./errors.ts";
 import { HeldInput } from "./input.ts";
-import type { Answer, Request } from "./protocol.ts";
+import { split } from "./options.ts";
+import type { Answer, Outgoing, Request } from "./protocol.ts";
 import type { Scheduler } from "./scheduler.ts";
+import { ask, exchange } from "./transport.ts";
 import type * as api from "./types.ts";
 
 let lastNumber = 0;
 
-/** Parts the options that stay in JavaScript from those that go to Go, which checks them. */
-export function split(options: api.CallOptions & { agent?: string | number }): [api.CallOptions, object] {
-  const { signal, onProgress, ...rest } = options;
-  try {
-    // The copy keeps a queued call from seeing later changes to the caller's object.
-    const copy = JSON.parse(JSON.stringify(rest)) as typeof rest;
-    return [{ signal, onProgress }, typeof copy.agent === "number" ? { ...copy, agent: String(copy.agent) } : copy];
-  } catch {
-    throw refusal("bad_option", "The options must be plain data.");
-  }
-}
-
 function toOutput({ result, data }: Answer): api.Output {
   const { fileName, report } = result as api.Plan;
   return { file: new File(data ? [data] : [], fileName, { type: "application/octet-stream" }), report };
+}
+
+function toPrepared({ result, data = new Blob() }: Answer): api.Prepared {
+  const { url, method, headers, host, disclosure, report, expected } = result as api.Prepared;
+  return { url, method, headers, body: data, host, disclosure, report, expected };
 }
 
 export class OpenBundle implements api.Bundle {
@@ -53,6 +48,14 @@ export class OpenBundle implements api.Bundle {
     return (await this.#call("list", options, { text: kind })).result as api.Page;
   }
 
+  async overview(options: api.CallOptions = {}): Promise<api.Overview> {
+    return (await this.#call("overview", options)).result as api.Overview;
+  }
+
+  async character(options: api.CallOptions = {}): Promise<api.Character | undefined> {
+    return ((await this.#call("character", options)).result as api.Character | null) ?? undefined;
+  }
+
   async validate(options: api.CallOptions = {}): Promise<api.Validation> {
     return (await this.#call("validate", options)).result as api.Validation;
   }
@@ -67,6 +70,31 @@ export class OpenBundle implements api.Bundle {
 
   async export(options: api.ExportOptions = {}): Promise<api.Output> {
     return toOutput(await this.#call("export", options));
+  }
+
+  async prepare(options: api.SendOptions): Promise<api.Prepared> {
+    return toPrepared(await this.#call("prepare", options));
+  }
+
+  async send(options: api.SendOptions): Promise<api.Receipt> {
+    return this.#deliver(await this.#call("prepare", options), options);
+  }
+
+  async apply(options: api.ApplyOptions): Promise<api.Receipt> {
+    const { saveOld } = options as Partial<api.ApplyOptions>;
+    if (typeof saveOld !== "function") throw refusal("bad_option", "apply needs saveOld, to keep the character that it replaces.");
+    return this.#deliver(await this.#call("preparePersonality", options), options, async () => {
+      const { data } = await ask(this.#scheduler, "character", options);
+      await saveOld(new File(data ? [data] : [], "previous-character.json", { type: "application/json" }));
+    });
+  }
+
+  async #deliver(answer: Answer, options: api.Connection & Pick<api.SendOptions, "confirm">, first?: () => Promise<void>): Promise<api.Receipt> {
+    const prepared = toPrepared(answer);
+    if (options.confirm && !(await options.confirm(prepared))) throw refusal("cancelled", "Nothing was sent.");
+    await first?.();
+    const { result } = await exchange(this.#scheduler, answer.result as Outgoing, prepared.body, options);
+    return { ...(result as api.Receipt), report: prepared.report };
   }
 
   async diff(other: api.Bundle, options: api.CallOptions = {}): Promise<api.Diff> {

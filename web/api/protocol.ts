@@ -27,6 +27,29 @@ export interface Answer extends Reply {
   memory: number;
 }
 
+/** A request that Go has built, and later needs back to make sense of the answer. */
+export interface Outgoing {
+  url: string;
+  method: string;
+  headers: Record<string, string>;
+  /** The most bytes that an honest answer has. */
+  replyLimit: number;
+  /** A harmless request that must succeed first. */
+  probe?: Outgoing;
+  /** Opens the archive that the answer holds. */
+  password?: string;
+}
+
+/** What came of carrying a request. */
+export interface Outcome {
+  status?: number;
+  contentType?: string;
+  retryAfter?: string;
+  failure?: "no_connection" | "cors" | "broken" | "redirect" | "timeout" | "endless" | "cancelled";
+  /** The page's origin, which a server must allow. */
+  origin?: string;
+}
+
 export interface WorkerEvents {
   progress(progress: Progress): void;
   /** Go has exited, and will answer nothing more. */

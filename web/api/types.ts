@@ -11,6 +11,8 @@ export interface FormatInfo {
   description: string;
   /** The format has encryption of its own, so writing it always needs a password. */
   sealed: boolean;
+  /** What to do at the destination with a saved file. */
+  steps: string[];
 }
 
 /** One file of a folder. `path` uses forward slashes. */
@@ -23,7 +25,7 @@ export interface InputFile {
 export type Input = Blob | Uint8Array | InputFile[];
 
 export interface Progress {
-  stage: "decrypting" | "unpacking" | "reading" | "scanning" | "writing" | "packing" | "encrypting";
+  stage: "decrypting" | "unpacking" | "reading" | "scanning" | "writing" | "packing" | "encrypting" | "sending" | "receiving";
   done: number;
   /** 0 where the amount of work is unknown. */
   total: number;
@@ -88,10 +90,21 @@ export interface Summary {
   agents: AgentSummary[];
   /** How many records the file has, under the format's own names for them. */
   records: Record<string, number>;
+  /** Where the file contradicts its own checksums. */
+  warnings: string[];
+}
+
+export interface Overview {
+  /** What takes the space, largest first. `other` is ids, settings and the format's own syntax. */
+  space: { kind: string; bytes: number }[];
+  /** Messages in equal spans of time, at most 60 of them. `start` is ISO 8601. */
+  activity: { start: string; messages: number }[];
+  /** The length of one such span. */
+  spanMs: number;
 }
 
 /** `instructions` is the prompt and persona; `timeline` is messages together with tool calls and summaries. */
-export type ListKind = keyof Counts | "instructions" | "timeline" | "people" | "files";
+export type ListKind = keyof Counts | "instructions" | "timeline" | "people" | "logs" | "files";
 
 export interface ListOptions extends CallOptions {
   offset?: number;
@@ -103,6 +116,10 @@ export interface ListOptions extends CallOptions {
   agent?: string | number;
   /** The `id` of a row of `conversations`. */
   conversation?: string;
+  /** Keeps only the row with this id. */
+  id?: string;
+  /** Keeps the rows that hold this place, as a problem or a finding names it. */
+  at?: { file?: string; path: string };
   /** Cuts each row's text to this many bytes. Whole by default. */
   maxText?: number;
 }
@@ -116,6 +133,8 @@ export interface Row {
   title: string;
   text: string;
   truncated?: boolean;
+  /** `Edits.text` can replace its text. */
+  editable?: boolean;
   /** Messages: `user`, `assistant`, `tool` or `summary`. Memories: their place. Tools: their type. */
   role?: string;
   /** One more line: a description, a schedule, a tool's result, the agent's private thought. */
@@ -178,6 +197,8 @@ export interface Finding {
   fingerprint: string;
   /** Every export removes it, unless `keepSecrets` is set. */
   removed: boolean;
+  /** It is a piece of text, so `ExportOptions.redact` can remove it. */
+  removable: boolean;
 }
 
 export interface Scan {
@@ -203,6 +224,38 @@ export interface ModelSettings {
   embeddingDimension?: number;
 }
 
+/** When a memory reaches the model. All but `recall` are always in its context. */
+export type Place = "instructions" | "persona" | "user" | "context" | "recall";
+
+/** An Eliza character, in the spelling of Eliza's own character API. */
+export interface Character {
+  name: string;
+  username: string;
+  system: string;
+  bio: string[];
+  adjectives: string[];
+  topics: string[];
+  style: { all: string[]; chat: string[]; post: string[] };
+  postExamples: string[];
+  messageExamples: { examples: { name: string; content: { text: string; actions?: string[] } }[] }[];
+}
+
+export interface CharacterCheck {
+  problems: { path: string; message: string }[];
+  /** The length and the limit of each field that has a limit, by path. */
+  lengths: Record<string, { length: number; limit: number }>;
+}
+
+/** Whatever is not named here keeps its bytes. */
+export interface Edits {
+  /** New text by the id of an `editable` row. */
+  text?: Record<string, string>;
+  /** A new place by the id of a memory's row. It decides where a conversion puts the memory. */
+  place?: Record<string, Place>;
+  /** New values for these fields, if the source is an Eliza archive or character. */
+  character?: Partial<Character>;
+}
+
 export interface ExportOptions extends CallOptions {
   /** The source's format by default. */
   format?: FormatId;
@@ -219,6 +272,8 @@ export interface ExportOptions extends CallOptions {
   remove?: string[];
   /** Leaves out messages, dated memories and logs from before this ISO 8601 date. */
   before?: string;
+  /** Leaves out these people with all they said: their names, or the ids of their rows. */
+  omitPeople?: string[];
   /** Leaves out everyone but this person: their name, or the id of their row. */
   onlyPerson?: string;
   /** Keeps the name, instructions, persona, skills and tools, and nothing else. */
@@ -239,6 +294,7 @@ export interface ExportOptions extends CallOptions {
   /** aistack only. */
   gzip?: boolean;
   model?: ModelSettings;
+  edits?: Edits;
 }
 
 export interface ReportItem {
@@ -282,17 +338,115 @@ export interface Change {
 
 export interface Diff {
   same: boolean;
+  /** The first 1,000 of each kind. */
   changes: Change[];
+  unlisted: number;
+}
+
+/** How to reach a server. Nothing here is stored. */
+export interface Connection extends CallOptions {
+  /** For Eliza and Letta, the server's base address; otherwise the whole URL. */
+  url: string;
+  /** Sent as a bearer token. */
+  token?: string;
+  headers?: Record<string, string>;
+  /** Sends the browser's cookies for that server. */
+  cookies?: boolean;
+  /** Allows plain HTTP to this one host. Loopback needs no permission. */
+  allowHttp?: string;
+  /** In milliseconds; five minutes by default. */
+  timeout?: number;
+}
+
+export interface SendOptions extends ExportOptions, Connection {
+  /**
+   * `eliza` and `letta` are those servers' import routes, and ignore `password`: Eliza gets a one-time one.
+   * `multipart` and `raw` send the chosen format anywhere, encrypted if asked.
+   */
+  target: "eliza" | "letta" | "multipart" | "raw";
+  /** `multipart` and `raw`: POST by default. */
+  method?: "POST" | "PUT";
+  /** `multipart`: the name of the file's field, `file` by default. */
+  field?: string;
+  /** `multipart` and `letta`: further fields of the form. */
+  fields?: Record<string, string>;
+  /** `letta`: lets the file's tools overwrite the server's own of the same name. */
+  overrideTools?: boolean;
+  /** Called before anything is sent. Answering false cancels. */
+  confirm?: (request: Prepared) => boolean | Promise<boolean>;
+}
+
+/** A request that is ready for `fetch`. */
+export interface Prepared {
+  url: string;
+  method: string;
+  headers: Record<string, string>;
+  body: Blob;
+  host: string;
+  /** What that host will be able to read, in a sentence. */
+  disclosure: string;
+  report: Report;
+  /** What the import should create. */
+  expected: Record<string, number>;
+}
+
+export interface Receipt {
+  host: string;
+  status: number;
+  agentIds: string[];
+  /** What the server says that it created, beside what we expected. */
+  counts: Record<string, number>;
+  expected: Record<string, number>;
+  /** What has happened, and what is left to do. */
+  notes: string[];
+  report: Report;
+}
+
+export interface ApplyOptions extends ExportOptions, Connection {
+  /** Must save the running agent's present character. Nothing is changed unless it succeeds. */
+  saveOld: (character: File) => void | Promise<void>;
+  confirm?: SendOptions["confirm"];
+}
+
+export interface Estimate {
+  estimatedBytes: number;
+  counts: Record<string, number>;
+}
+
+export interface GenerateOptions extends CallOptions {
+  field: "bio" | "system" | "style" | "chatExamples" | "postExamples";
+  mode: "append" | "replace";
+  character: Character;
+}
+
+/** A running Eliza instance. */
+export interface ElizaServer {
+  estimate(options?: CallOptions): Promise<Estimate>;
+  /** Exports its agent under a one-time password, and opens the result. */
+  pull(options?: CallOptions & { includeLogs?: boolean }): Promise<Bundle>;
+  /** Opens its present character. */
+  character(options?: CallOptions): Promise<Bundle>;
+  /** Has its model write one field, and returns the character with that. */
+  generate(options: GenerateOptions): Promise<Character>;
 }
 
 export interface Bundle {
   readonly summary: Summary;
   list(kind: ListKind, options?: ListOptions): Promise<Page>;
+  overview(options?: CallOptions): Promise<Overview>;
+  /** The character to edit, if the source is an Eliza archive or character. */
+  character(options?: CallOptions): Promise<Character | undefined>;
   validate(options?: CallOptions): Promise<Validation>;
   scan(options?: CallOptions): Promise<Scan>;
   /** What `export` would report, without a password and without packing the file. */
   plan(options?: ExportOptions): Promise<Plan>;
   export(options?: ExportOptions): Promise<Output>;
+  /** Builds the request that `send` would make, for a site's own upload code. */
+  prepare(options: SendOptions): Promise<Prepared>;
+  /** Sends once, and never again by itself: a second import would make a second agent. */
+  send(options: SendOptions): Promise<Receipt>;
+  /** Gives a running Eliza agent this personality. */
+  apply(options: ApplyOptions): Promise<Receipt>;
   /** What `other` adds, removes and changes. The two may be in different formats. */
   diff(other: Bundle, options?: CallOptions): Promise<Diff>;
   /** Upserts a newer Agentfy package into this one, as its importer would, and exports the result. */
@@ -310,6 +464,14 @@ export interface Unbale {
   open(input: Input, options?: OpenOptions): Promise<Bundle>;
   /** The format that a file name's extension stands for, if it stands for just one. */
   formatOf(fileName: string): Promise<FormatId | undefined>;
+  /** Requests nothing until one of its methods is called. */
+  eliza(connection: Connection): ElizaServer;
+  /** What `template` takes: `blank`, and aistack's agent types. */
+  readonly templates: string[];
+  /** Opens a new agent to start from. */
+  template(name: string): Promise<Bundle>;
+  checkCharacter(character: Character): Promise<CharacterCheck>;
+  randomName(): Promise<string>;
   /** A random passphrase to offer as a new password. */
   passphrase(): Promise<string>;
   judgePassword(password: string): Promise<PasswordAdvice>;

@@ -83,5 +83,9 @@ func (c *checker) checkFragment(m *memory, constrained bool) {
 	if constrained {
 		fix = append(fix, format.Override(m.metadata, "type", document.Quote("document"))...)
 	}
-	c.Fault(orphanFragment, m.Value, "metadata.documentId", fix...)
+	rule := orphanFragment
+	if c.version == 1 && parent.Exists() && m.metadata.Get("position").Exists() {
+		rule = orphanFragmentV1
+	}
+	c.Fault(rule, m.Value, "metadata.documentId", fix...)
 }

@@ -43,8 +43,12 @@ var (
 		Mend: "An empty record was added for an author, room or world that was named but absent.",
 	}
 	orphanFragment = &format.Rule{
-		Code: "orphan_fragment", Message: "The fragment's document is not in the archive, so the v2 importer refuses the file.",
+		Code: "orphan_fragment", Message: "The fragment's document is not in the archive, so the importer refuses the file.",
 		Mend: "A fragment whose document is absent became a document itself.",
+	}
+	orphanFragmentV1 = &format.Rule{
+		Code: orphanFragment.Code, Mend: orphanFragment.Mend, Advisory: true,
+		Message: "A fragment's document is not in the archive. The v1 importer takes that, and the v2 importer does not.",
 	}
 	tooManyRows = &format.Rule{Code: "too_many_rows", Tolerated: true}
 	logText     = &format.Rule{

@@ -9,7 +9,10 @@ import (
 	"github.com/unbale/unbale/core/document"
 )
 
-const sendMessage = "send_message"
+const (
+	sendMessage     = "send_message"
+	reminderOpening = "<system-reminder>"
+)
 
 // What is in a history that no person saw.
 var (
@@ -194,16 +197,15 @@ func (h *history) person(name document.Value) int32 {
 
 // withoutReminders cuts off what a client put before the person's own words.
 func (h *history) withoutReminders(part agent.Text) agent.Text {
-	const opening, closing = "<system-reminder>", "</system-reminder>"
 	if !mayStartWith(part.Value(), '<') {
 		return part
 	}
 	rest := strings.TrimSpace(part.Peek())
-	if !strings.HasPrefix(rest, opening) {
+	if !strings.HasPrefix(rest, reminderOpening) {
 		return part
 	}
-	for strings.HasPrefix(rest, opening) {
-		_, rest, _ = strings.Cut(rest, closing)
+	for strings.HasPrefix(rest, reminderOpening) {
+		_, rest, _ = strings.Cut(rest, "</system-reminder>")
 		rest = strings.TrimSpace(rest)
 	}
 	h.aside(part.Value(), machinePacket)
@@ -235,6 +237,14 @@ func unwrapPacket(text agent.Text) packet {
 		return packet{sort, unwrapped(text, wrapper, said.Text(), "type", "message", "time")}
 	}
 	return packet{text: text}
+}
+
+// looksLikePacket reports whether a reader would take text for more than words.
+func looksLikePacket(text agent.Text) bool {
+	if text.Value().Kind() != document.String {
+		return strings.HasPrefix(strings.TrimSpace(text.Peek()), "{") || strings.HasPrefix(strings.TrimSpace(text.Peek()), reminderOpening)
+	}
+	return unwrapPacket(text).sort != "" || mayStartWith(text.Value(), '<') && strings.HasPrefix(strings.TrimSpace(text.Peek()), reminderOpening)
 }
 
 // unwrapped returns the text from within a wrapper. It stands for the wrapper
@@ -278,10 +288,7 @@ func (h *history) readAssistant(m *message) {
 func (h *history) readCall(m *message, call document.Value) {
 	function, id := call.Get("function"), call.Get("id").Text()
 	name, raw := function.Get("name"), function.Get("arguments")
-	arguments := agent.TextOf(raw)
-	if !raw.IsText() {
-		arguments = agent.JSONOf(raw)
-	}
+	arguments := agent.AnyOf(raw)
 	if name.Is(sendMessage) {
 		parsed := document.Nested(arguments.PeekBytes())
 		if said := parsed.Get("message"); said.IsText() {
@@ -311,7 +318,7 @@ func (h *history) readResults(m *message) {
 				whole = result // one of several
 			}
 			answered = true
-			h.answer(result.Get("tool_call_id").Or(m.callID), whole, agent.TextOf(response).Or(agent.JSONOf(response)), result.Get("status").Is("error"))
+			h.answer(result.Get("tool_call_id").Or(m.callID), whole, agent.AnyOf(response), result.Get("status").Is("error"))
 		}
 	}
 	if !answered {
@@ -331,10 +338,7 @@ func (h *history) answer(callID, source document.Value, response agent.Text, fai
 		h.aside(source, machinePacket)
 	default:
 		if wrapper := document.Nested(response.PeekBytes()); wrapper.Get("status").IsText() && wrapper.Get("message").Exists() {
-			inner := agent.TextOf(wrapper.Get("message")).Or(agent.JSONOf(wrapper.Get("message")))
-			if wrapper.Get("message").Is("") {
-				inner = agent.Text{}
-			}
+			inner := agent.AnyOf(wrapper.Get("message"))
 			failed = failed || wrapper.Get("status").Is("Failed")
 			response = unwrapped(response, wrapper, inner.Peek(), "status", "message", "time")
 		}

@@ -16,13 +16,17 @@ var Format = &format.Format{
 		ID: "letta", Name: "Letta agent file", Platform: "Letta", Extension: ".af",
 		Description: "An agent with its memory blocks, tools and history, for a Letta server.",
 	},
-	Sniff: sniff, Read: read,
-	Leftovers: leftovers,
+	Sniff: sniff, Read: read, Check: check, Write: write,
+	Leftovers: leftovers, Rename: rename, SetModel: setModel, Sweep: sweep, Finish: finish,
 }
 
 func sniff(src *format.Source) bool {
 	f := file{src.Root()}
 	return f.Get("agents").Kind() == document.Array || f.isLegacy()
+}
+
+func rename(_ *format.Source, a *agent.Agent, name string) []document.Patch {
+	return []document.Patch{document.Set(a.Source, "name", document.Quote(name))}
 }
 
 // A file is the one JSON object of an agent file.

@@ -7,6 +7,7 @@ import (
 	"github.com/unbale/unbale/core/agent"
 	"github.com/unbale/unbale/core/document"
 	"github.com/unbale/unbale/core/format"
+	"github.com/unbale/unbale/core/format/internal/skill"
 	"github.com/unbale/unbale/core/refusal"
 )
 
@@ -156,17 +157,18 @@ func readServers(servers document.Value) (tools []agent.Tool) {
 
 func readSkills(list document.Value) (skills []agent.Skill) {
 	for source := range list.Objects() {
-		skill := agent.Skill{Source: source, Name: agent.TextOf(source.Get("name")), URL: agent.TextOf(source.Get("source_url"))}
+		s := agent.Skill{Source: source, Name: agent.TextOf(source.Get("name")), URL: agent.TextOf(source.Get("source_url"))}
 		latest := map[string]int{}
 		for file := range source.Get("files").Members() {
 			entry := agent.File{Path: string(file.Name()), Content: agent.TextOf(file)}
 			if at, repeated := latest[entry.Path]; repeated {
-				skill.Files[at] = entry
+				s.Files[at] = entry
 			} else {
-				latest[entry.Path], skill.Files = len(skill.Files), append(skill.Files, entry)
+				latest[entry.Path], s.Files = len(s.Files), append(s.Files, entry)
 			}
 		}
-		skills = append(skills, skill)
+		s.Description = agent.Made(skill.Parse(s.Main().PeekBytes()).Description)
+		skills = append(skills, s)
 	}
 	return skills
 }

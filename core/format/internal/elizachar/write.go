@@ -43,7 +43,7 @@ func Write(c *agent.Conversion, out *document.Builder, writeKnowledge func(text 
 
 func takeName(c *agent.Conversion) string {
 	name := c.TakeName()
-	if head, rest := cut(name, longestName); rest != "" {
+	if head, rest := agent.Cut(name, longestName); rest != "" {
 		c.Change("name", 1, "Eliza allows 100 characters; the whole name is in settings.fullName.")
 		return strings.TrimSpace(head)
 	}
@@ -53,7 +53,7 @@ func takeName(c *agent.Conversion) string {
 // takeContext lays out all that was always in the model's context. Sections
 // move to the bio whole and in order, so the most binding ones stay in system.
 func takeContext(c *agent.Conversion) (system string, bio []string) {
-	system, overflow := cut(c.TakeInstructions("the system prompt"), longestSystem)
+	system, overflow := agent.Cut(c.TakeInstructions("the system prompt"), longestSystem)
 	if overflow != "" {
 		c.Change(agent.Instructions, 1, "Past Eliza's 10,000 characters, the system prompt continues in the bio, which the model also sees.")
 	}
@@ -83,26 +83,6 @@ func takeContext(c *agent.Conversion) (system string, bio []string) {
 		bio = append(bio[:sampledBio-1], agent.Paragraphs(bio[sampledBio-1:]...))
 	}
 	return system, bio
-}
-
-// cut splits text to fit so many UTF-16 units, at the best break in its last half.
-func cut(text string, units int) (head, rest string) {
-	end := len(text)
-	for i, r := range text {
-		if units -= document.UTF16Length(string(r)); units < 0 {
-			end = i
-			break
-		}
-	}
-	if end == len(text) {
-		return text, ""
-	}
-	for _, boundary := range []string{"\n\n", "\n", " "} {
-		if at := strings.LastIndex(text[:end], boundary); at > end/2 {
-			return text[:at], text[at+len(boundary):]
-		}
-	}
-	return text[:end], text[end:]
 }
 
 func writePersona(c *agent.Conversion, out *document.Builder) {
@@ -205,7 +185,7 @@ func writeSettings(c *agent.Conversion, out *document.Builder) {
 			c.Change(name, 1, "Noted in settings."+name+", which Eliza stores but does not act on.")
 		}
 	}
-	_, cutOff := cut(c.TakeName(), longestName)
+	_, cutOff := agent.Cut(c.TakeName(), longestName)
 	if cutOff == "" && c.Description.IsBlank() && c.Model.Name.IsBlank() && len(c.Needs) == 0 {
 		return
 	}

@@ -1,0 +1,190 @@
+package core
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"strings"
+
+	"github.com/rogpeppe/go-internal/diff"
+
+	"github.com/unbale/unbale/core/agent"
+	"github.com/unbale/unbale/core/progress"
+)
+
+// A Diff is how one agent differs from another. It holds no secret.
+type Diff struct {
+	Same bool `json:"same"`
+	// Changes are the first 1,000 of each kind, and Unlisted counts the rest.
+	Changes  []Change `json:"changes"`
+	Unlisted int      `json:"unlisted"`
+}
+
+// A Change is one thing that was "added", "removed" or "changed".
+type Change struct {
+	Kind   string `json:"kind"`
+	Change string `json:"change"`
+	Name   string `json:"name"`
+	Lines  []Line `json:"lines,omitzero"`
+}
+
+// A Line of a change is added ("+"), removed ("-"), or there for context (" ").
+type Line struct {
+	Op   string `json:"op"`
+	Text string `json:"text"`
+}
+
+// A facet is one thing of an agent, by what it is called and what it says.
+type facet struct{ name, text string }
+
+// Diff says what other adds, removes and changes. It compares the model, so the
+// two may be in different formats. Agents are paired by their position.
+func (b *Bundle) Diff(ctx context.Context, other *Bundle) (Diff, error) {
+	d := differ{mask: func(text string) string { return other.mask(b.mask(text)) }}
+	before, after := b.model.Agents, other.model.Agents
+	for i := range max(len(before), len(after)) {
+		if i >= len(before) || i >= len(after) {
+			d.compare("agents", agentNames(before[min(i, len(before)):]), agentNames(after[min(i, len(after)):]))
+			break
+		}
+		d.compare("agent", details(before[i]), details(after[i]))
+		for done, kind := range compared {
+			if err := progress.Checkpoint(ctx, progress.Reading, done, len(compared)); err != nil {
+				return Diff{}, refuse(err, nil)
+			}
+			d.compare(kind, facets(before[i], kind), facets(after[i], kind))
+		}
+	}
+	d.Same = len(d.Changes) == 0
+	return d.Diff, nil
+}
+
+var compared = []agent.Kind{
+	agent.Instructions, agent.Memories, agent.Messages, agent.ToolCalls, agent.Summaries, agent.Documents, agent.Skills, agent.Tools, agent.Schedules,
+}
+
+func agentNames(agents []*agent.Agent) (names []facet) {
+	for _, a := range agents {
+		names = append(names, facet{name: a.Name.Peek()})
+	}
+	return names
+}
+
+func details(a *agent.Agent) []facet {
+	return []facet{{"name", a.Name.Peek()}, {"description", a.Description.Peek()}, {"model", a.Model.Name.Peek()}}
+}
+
+// facets leaves out what formats name differently for the same thing: a
+// prompt's file, and a speaker.
+func facets(a *agent.Agent, kind agent.Kind) (list []facet) {
+	for i := range a.Positions(kind) {
+		entry := a.Entry(kind, i)
+		name, text := entry.Title.Peek(), entry.Text.Peek()
+		switch {
+		case kind == agent.Instructions && i < len(a.Instructions):
+			name = "prompt"
+		case kind == agent.Messages:
+			name = entry.Role
+		case kind == agent.Skills:
+			for _, file := range a.Skills[i].Files {
+				list = append(list, facet{name + "/" + file.Path, contentOf(file.Content)})
+			}
+			text = a.Skills[i].URL.Peek()
+			if text == "" {
+				continue
+			}
+		case kind == agent.Documents:
+			text = contentOf(entry.Text)
+		case kind != agent.Instructions:
+			text = agent.Paragraphs(entry.Detail.Peek(), text)
+		}
+		list = append(list, facet{name, strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n"))})
+	}
+	return list
+}
+
+func contentOf(content agent.Text) string {
+	if content.IsBinary() {
+		return "(binary, SHA-256 " + fmt.Sprintf("%x", sha256.Sum256(content.PeekBytes())) + ")"
+	}
+	return strings.ReplaceAll(content.Peek(), "\r\n", "\n")
+}
+
+type differ struct {
+	Diff
+	mask func(string) string
+}
+
+// unmatched returns the facets of list that others lacks, counting repeats.
+func unmatched(list, others []facet) (rest []facet) {
+	spare := make(map[facet]int, len(others))
+	for _, f := range others {
+		spare[f]++
+	}
+	for _, f := range list {
+		if spare[f]--; spare[f] < 0 {
+			rest = append(rest, f)
+		}
+	}
+	return rest
+}
+
+func (d *differ) compare(kind string, before, after []facet) {
+	const mostPerKind = 1000
+	listed := 0
+	note := func(change, name, from, to string) {
+		if listed++; listed > mostPerKind {
+			d.Unlisted++
+			return
+		}
+		d.Changes = append(d.Changes, Change{kind, change, d.mask(name), changedLines(d.mask(from), d.mask(to))})
+	}
+	gone, come := unmatched(before, after), unmatched(after, before)
+	// What went and came under one name was changed, unless the name is only a role.
+	formerly := map[string][]int{}
+	if kind != agent.Messages && kind != agent.ToolCalls && kind != agent.Summaries {
+		for i, f := range gone {
+			formerly[f.name] = append(formerly[f.name], i)
+		}
+	}
+	changed := make([]bool, len(gone))
+	for _, f := range come {
+		if twins := formerly[f.name]; len(twins) > 0 {
+			changed[twins[0]], formerly[f.name] = true, twins[1:]
+			note("changed", f.name, gone[twins[0]].text, f.text)
+		} else {
+			note("added", f.name, "", f.text)
+		}
+	}
+	for i, f := range gone {
+		if !changed[i] {
+			note("removed", f.name, f.text, "")
+		}
+	}
+}
+
+func changedLines(from, to string) (lines []Line) {
+	const header, mostLines, longestLine = 3, 2000, 4000
+	ended := func(text string) []byte {
+		if text == "" {
+			return nil
+		}
+		return []byte(strings.TrimSuffix(text, "\n") + "\n")
+	}
+	unified := strings.Split(string(diff.Diff("a", ended(from), "b", ended(to))), "\n")
+	for _, line := range unified[min(header, len(unified)):] {
+		switch {
+		case len(lines) == mostLines:
+			return append(lines, Line{" ", "…"})
+		case strings.HasPrefix(line, "@@") && lines != nil:
+			lines = append(lines, Line{" ", "…"})
+		case line != "" && line[0] != '@':
+			text, cut := clip(line[1:], longestLine)
+			if cut {
+				text += "…"
+			}
+			lines = append(lines, Line{line[:1], text})
+		}
+	}
+	return lines
+}

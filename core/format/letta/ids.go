@@ -1,0 +1,144 @@
+package letta
+
+import (
+	"bytes"
+	"strconv"
+
+	"github.com/unbale/unbale/core/document"
+	"github.com/unbale/unbale/core/format"
+)
+
+var (
+	badID = &format.Rule{
+		Code: "invalid_id", Message: "Expected an id such as block-0 that nothing else in the file has.",
+		Mend: "An object was given a number for its id, and the references to it follow.",
+	}
+	danglingID = &format.Rule{
+		Code: "dangling_reference", Message: "Nothing in the file has this id.", Mend: "A reference to something that is not in the file was removed.", Drops: true,
+	}
+	absentSource = &format.Rule{
+		Code: "dangling_reference", Message: "The file's source is not there.", Mend: "A source was added for files whose own was missing.",
+	}
+)
+
+// A numbering is the ids of one file, which are a prefix and an integer.
+type numbering struct {
+	checker
+	highest map[string]int
+	taken   map[string]bool
+	// sound is set if no id or reference needed mending.
+	sound bool
+}
+
+// An idScope maps the ids that references may name to what they will be.
+type idScope map[string]string
+
+func numberOf(id []byte, prefix string) (int, bool) {
+	if len(id) <= len(prefix)+1 || !bytes.HasPrefix(id, []byte(prefix)) || id[len(prefix)] != '-' || id[len(prefix)+1] < '0' {
+		return 0, false
+	}
+	n, err := strconv.Atoi(string(id[len(prefix)+1:]))
+	return n, err == nil && n < 1<<53
+}
+
+func (n *numbering) next(prefix string) string {
+	n.highest[prefix]++
+	return prefix + "-" + strconv.Itoa(n.highest[prefix])
+}
+
+func (n *numbering) survey(list document.Value, prefix string) {
+	highest := n.highest[prefix]
+	for object := range list.Objects() {
+		if number, ok := numberOf(object.Get("id").Bytes(), prefix); ok {
+			highest = max(highest, number)
+		}
+	}
+	n.highest[prefix] = highest
+}
+
+func (n *numbering) number(list document.Value, prefix string) idScope {
+	scope := make(idScope, list.Len())
+	for object := range list.Objects() {
+		stated := object.Get("id").Text()
+		id := stated
+		if _, ok := numberOf([]byte(id), prefix); !ok || n.taken[id] {
+			id, n.sound = n.next(prefix), false
+			n.Fault(badID, object, "id", document.Set(object, "id", document.Quote(id)))
+		}
+		if n.taken[id] = true; scope[stated] == "" {
+			scope[stated] = id
+		}
+	}
+	return scope
+}
+
+// follow checks a reference; holder is what goes if it leads nowhere.
+func (n *numbering) follow(reference, holder document.Value, scope idScope) {
+	switch stated := reference.Text(); {
+	case !reference.IsText() || scope[stated] == stated:
+	case scope[stated] != "":
+		n.Fault(badID, reference, "", document.ReplaceText(reference, scope[stated]))
+	default:
+		n.sound = false
+		n.Fault(danglingID, reference, "", document.Delete(holder))
+	}
+}
+
+func (n *numbering) followAll(list document.Value, scope idScope) {
+	for reference := range list.Elements() {
+		n.follow(reference, reference, scope)
+	}
+}
+
+var prefixes = []struct{ list, prefix string }{
+	{"agents", "agent"}, {"groups", "group"}, {"blocks", "block"}, {"files", "file"},
+	{"sources", "source"}, {"tools", "tool"}, {"mcp_servers", "mcp_server"},
+}
+
+func (c checker) checkIDs() *numbering {
+	n := &numbering{checker: c, highest: map[string]int{}, taken: map[string]bool{}, sound: true}
+	scopes := map[string]idScope{}
+	for _, p := range prefixes {
+		n.survey(c.Get(p.list), p.prefix)
+		scopes[p.prefix] = n.number(c.Get(p.list), p.prefix)
+	}
+	for source := range c.agents() {
+		n.survey(source.Get("messages"), "message")
+	}
+	for stored := range c.Get("files").Objects() {
+		n.followSource(stored.Get("source_id"), scopes["source"])
+	}
+	for source := range c.agents() {
+		n.followAll(source.Get("in_context_message_ids"), n.number(source.Get("messages"), "message"))
+		for _, p := range []struct{ list, prefix string }{
+			{"block_ids", "block"}, {"tool_ids", "tool"}, {"source_ids", "source"}, {"folder_ids", "source"}, {"group_ids", "group"},
+		} {
+			n.followAll(source.Get(p.list), scopes[p.prefix])
+		}
+		for link := range source.Get("files_agents").Objects() {
+			for _, prefix := range []string{"agent", "file", "source"} {
+				n.follow(link.Get(prefix+"_id"), link, scopes[prefix])
+			}
+		}
+	}
+	for group := range c.Get("groups").Objects() {
+		n.followAll(group.Get("agent_ids"), scopes["agent"])
+		n.followAll(group.Get("shared_block_ids"), scopes["block"])
+		n.follow(group.Get("manager_config").Get("manager_agent_id"), group, scopes["agent"])
+	}
+	return n
+}
+
+// followSource keeps a file whose source is missing, since it holds text.
+func (n *numbering) followSource(reference document.Value, sources idScope) {
+	stated := reference.Text()
+	if sources[stated] != "" {
+		n.follow(reference, reference, sources)
+		return
+	}
+	sources[stated] = n.next("source")
+	added := document.Make(func(out *document.Builder) {
+		out.Key("id").String(sources[stated]).Key("name").String("files-" + sources[stated]).Key("embedding_config").Literal(defaultEmbedding)
+	})
+	n.Fault(absentSource, reference, "", document.Append(n.Get("sources"), added), document.ReplaceText(reference, sources[stated]))
+}

@@ -1,0 +1,103 @@
+package letta
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/unbale/unbale/core/agent"
+	"github.com/unbale/unbale/core/document"
+	"github.com/unbale/unbale/core/refusal"
+)
+
+const (
+	defaultHandle          = "openai/gpt-4o-mini"
+	defaultEmbeddingHandle = "openai/text-embedding-3-small"
+	// Small enough for any current model, since too large a window fails every long chat.
+	defaultWindow    = 32_000
+	defaultDimension = 1536
+)
+
+var (
+	defaultModel     = string(configOf(agent.ModelChoice{Handle: defaultHandle}))
+	defaultEmbedding = string(embeddingOf(agent.ModelChoice{}))
+)
+
+func configOf(choice agent.ModelChoice) []byte {
+	provider, model, _ := strings.Cut(choice.Handle, "/")
+	return document.Make(func(out *document.Builder) {
+		out.Key("model").String(model).Key("model_endpoint_type").String(provider).Key("handle").String(choice.Handle)
+		if choice.Endpoint != "" {
+			out.Key("model_endpoint").String(choice.Endpoint)
+		}
+		out.Key("context_window").Int(int64(cmp.Or(choice.ContextWindow, defaultWindow))).Key("put_inner_thoughts_in_kwargs").Bool(false)
+	})
+}
+
+func embeddingOf(choice agent.ModelChoice) []byte {
+	handle := cmp.Or(choice.Embedding, defaultEmbeddingHandle)
+	provider, model, _ := strings.Cut(handle, "/")
+	return document.Make(func(out *document.Builder) {
+		out.Key("embedding_endpoint_type").String(provider).Key("embedding_model").String(model).Key("handle").String(handle)
+		if choice.EmbeddingEndpoint != "" {
+			out.Key("embedding_endpoint").String(choice.EmbeddingEndpoint)
+		}
+		out.Key("embedding_dim").Int(int64(cmp.Or(choice.EmbeddingDimension, defaultDimension)))
+	})
+}
+
+func checkChoice(choice agent.ModelChoice) error {
+	for handle, providers := range map[string][]string{choice.Handle: modelProviders.OneOf, choice.Embedding: embeddingProviders.OneOf} {
+		if provider, model, _ := strings.Cut(handle, "/"); handle != "" && (model == "" || !slices.Contains(providers, provider)) {
+			return refusal.BadOption.Because("Letta does not know the model %q.", handle).
+				Try("Write it as provider/model, with one of these providers: %s.", strings.Join(providers, ", "))
+		}
+	}
+	if choice.ContextWindow < 0 || choice.EmbeddingDimension < 0 {
+		return refusal.BadOption.Because("A context window and an embedding dimension must be positive.")
+	}
+	return nil
+}
+
+// handleOf finds Letta's handle for the model that another platform names, or "".
+func handleOf(model *agent.Model) string {
+	name := model.Name.Peek()
+	if provider, _, found := strings.Cut(name, "/"); found && slices.Contains(modelProviders.OneOf, provider) {
+		return name
+	}
+	for _, family := range []struct{ prefix, provider string }{
+		{"gpt-", "openai"}, {"o1", "openai"}, {"o3", "openai"}, {"o4", "openai"}, {"claude-", "anthropic"},
+		{"gemini-", "google_ai"}, {"grok-", "xai"}, {"deepseek-", "deepseek"},
+	} {
+		if strings.HasPrefix(name, family.prefix) {
+			return family.provider + "/" + name
+		}
+	}
+	return ""
+}
+
+// setModel changes only what the user chose. A new model takes nothing from the
+// old one's settings, least of all its endpoint.
+func setModel(a *agent.Agent, choice agent.ModelChoice) (patches []document.Patch, err error) {
+	if err := checkChoice(choice); err != nil {
+		return nil, err
+	}
+	config := a.Source.Get("llm_config")
+	switch {
+	case choice.Handle != "":
+		patches = append(patches, document.Set(a.Source, "llm_config", configOf(choice)), document.Delete(a.Source.Get("model_settings")))
+	case choice.Endpoint != "":
+		patches = append(patches, document.Set(config, "model_endpoint", document.Quote(choice.Endpoint)))
+		fallthrough
+	default:
+		if choice.ContextWindow > 0 {
+			patches = append(patches, document.Set(config, "context_window", document.NewBuilder(0).Int(int64(choice.ContextWindow)).Bytes()))
+		}
+	}
+	if choice.Embedding != "" || choice.EmbeddingEndpoint != "" || choice.EmbeddingDimension != 0 {
+		for _, holder := range append(slices.Collect(a.Source.Doc().Root().Get("sources").Objects()), a.Source) {
+			patches = append(patches, document.Set(holder, "embedding_config", embeddingOf(choice)))
+		}
+	}
+	return patches, nil
+}

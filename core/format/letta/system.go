@@ -1,0 +1,67 @@
+package letta
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/unbale/unbale/core/document"
+	"github.com/unbale/unbale/core/format"
+)
+
+// The model reads the system message, not the prompt or the blocks, and an
+// ordinary turn does not rebuild it. So it is a copy that must be kept true.
+
+type block struct {
+	label, description, value string
+	readOnly                  bool
+}
+
+func render(prompt string, blocks []block) string {
+	var out strings.Builder
+	out.WriteString(prompt + "\n\n<memory_blocks>\n")
+	for _, b := range blocks {
+		out.WriteString("<" + b.label + ">\n")
+		if b.description != "" {
+			out.WriteString("<description>\n" + b.description + "\n</description>\n")
+		}
+		out.WriteString("<value>\n" + b.value + "\n</value>\n</" + b.label + ">\n")
+	}
+	return out.String() + "</memory_blocks>"
+}
+
+func rendered(source document.Value, shared map[string]document.Value) string {
+	var blocks []block
+	for _, b := range blocksOf(source, shared) {
+		blocks = append(blocks, block{label: b.Get("label").Text(), description: b.Get("description").Text(), value: b.Get("value").Text()})
+	}
+	return render(source.Get("system").Text(), blocks)
+}
+
+// finish renders the system messages again for each agent whose prompt, blocks
+// or open files have changed. Superseded ones hold old copies, so they all are.
+func finish(before, after *format.Source) (patches []document.Patch) {
+	state := func(source document.Value, text string) string {
+		return text + string(source.Get("files_agents").AppendCompact(nil))
+	}
+	var unchanged []string
+	old := file{before.Root()}
+	oldBlocks := old.byID("blocks")
+	for source := range old.agents() {
+		unchanged = append(unchanged, state(source, rendered(source, oldBlocks)))
+	}
+	now := file{after.Root()}
+	blocks := now.byID("blocks")
+	for source := range now.agents() {
+		text := rendered(source, blocks)
+		if slices.Contains(unchanged, state(source, text)) {
+			continue
+		}
+		parts := textParts(document.Quote(text))
+		for record := range source.Get("messages").Objects() {
+			if record.Get("role").Is("system") {
+				patches = append(patches, document.Set(record, "content", parts))
+			}
+		}
+	}
+	return patches
+}

@@ -1,0 +1,212 @@
+package pack
+
+import (
+	"archive/zip"
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/binary"
+	"errors"
+	"io"
+	"io/fs"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/klauspost/compress/flate"
+
+	"github.com/unbale/unbale/core/limit"
+	"github.com/unbale/unbale/core/progress"
+	"github.com/unbale/unbale/core/refusal"
+)
+
+const (
+	localHeader     = "PK\x03\x04"
+	directoryHeader = "PK\x01\x02"
+	localHeaderSize = 30
+
+	encryptedFlag  = 1 << 0
+	descriptorFlag = 1 << 3
+	utf8Flag       = 1 << 11
+)
+
+// IsZip reports whether data begins like a zip.
+func IsZip(data []byte) bool {
+	return bytes.HasPrefix(data, []byte(localHeader)) || bytes.HasPrefix(data, []byte("PK\x05\x06"))
+}
+
+// Unzip reads a zip. All that its directory gives away is refused before
+// anything is inflated.
+func Unzip(ctx context.Context, data []byte, limits limit.Limits) (*Folder, error) {
+	// The zip package would first make an object of every entry. Stored zips
+	// within this one count too, so the test is only for the absurd.
+	if bytes.Count(data, []byte(directoryHeader)) > 4*limit.Default().Entries {
+		return nil, tooManyEntries(limits)
+	}
+	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
+		return nil, refusal.Damaged.Because("The zip is damaged or cut short: its directory cannot be read.")
+	}
+	c := newCollector(limits)
+	names := make([]string, len(archive.File))
+	for i, entry := range archive.File {
+		isDirectory := entry.Mode().IsDir() || strings.HasSuffix(entry.Name, `\`)
+		if names[i], err = c.admit(entry.Name, int(min(entry.UncompressedSize64, math.MaxInt32)), isDirectory, entry.Mode().IsRegular()); err != nil {
+			return nil, err
+		}
+		if err := checkReadable(entry, names[i]); err != nil {
+			return nil, err
+		}
+	}
+	if err := checkLayout(data, archive.File); err != nil {
+		return nil, err
+	}
+	archive.RegisterDecompressor(zip.Deflate, reusedInflater())
+	done := 0
+	for i, entry := range archive.File {
+		if names[i] == "" {
+			continue
+		}
+		content, err := readEntry(ctx, entry, done, c.stored)
+		if err != nil {
+			return nil, cmp.Or(ctx.Err(), error(refusal.Damaged.Because("A file in the zip is damaged, or not of the size that it claims.").At(names[i])))
+		}
+		if done += len(content); c.add(File{names[i], content, entry.Mode()&0o100 != 0}) {
+			return nil, repeatedEntry(names[i])
+		}
+	}
+	return c.finish()
+}
+
+func checkReadable(entry *zip.File, name string) error {
+	switch {
+	case name == "":
+	case entry.Flags&encryptedFlag != 0:
+		return refusal.EncryptedZip.New()
+	case entry.Method != zip.Store && entry.Method != zip.Deflate:
+		return refusal.UnsupportedMethod.Because("The zip is sound, but uses compression method %d; only store and deflate are read.", entry.Method).At(name)
+	case entry.UncompressedSize64/highestRatio > entry.CompressedSize64:
+		return refusal.Damaged.Because("A file in the zip claims a size that its data cannot have.").At(name)
+	}
+	return nil
+}
+
+// checkLayout refuses a zip that a reader of its local headers would see
+// differently from a reader of its directory, or whose entries share data.
+func checkLayout(data []byte, entries []*zip.File) error {
+	type extent struct {
+		entry *zip.File
+		start int64
+	}
+	extents := make([]extent, len(entries))
+	for i, entry := range entries {
+		start, err := entry.DataOffset()
+		if err != nil || start > int64(len(data)) || entry.CompressedSize64 > uint64(int64(len(data))-start) {
+			return refusal.Damaged.Because("The zip's directory points at data that is not there.").At(entry.Name)
+		}
+		extents[i] = extent{entry, start}
+	}
+	slices.SortFunc(extents, func(a, b extent) int { return cmp.Compare(a.start, b.start) })
+	const longestDescriptor = 24
+	var end int64
+	for _, e := range extents {
+		if e.start < end {
+			return refusal.AmbiguousArchive.Because("Two of the zip's files share their data.").At(e.entry.Name)
+		}
+		// Only the descriptor of the entry before may precede the header.
+		gap := data[end:e.start]
+		at := bytes.Index(gap[:min(len(gap), longestDescriptor+len(localHeader))], []byte(localHeader))
+		if at < 0 || !agrees(gap[at:], e.entry) {
+			return refusal.AmbiguousArchive.Because("The zip's directory and one of its headers disagree.").At(e.entry.Name)
+		}
+		end = e.start + int64(e.entry.CompressedSize64)
+	}
+	if rest := data[end:]; bytes.Contains(rest[:min(len(rest), longestDescriptor+len(localHeader))], []byte(localHeader)) {
+		return refusal.AmbiguousArchive.Because("The zip holds a file that its directory does not list.")
+	}
+	return nil
+}
+
+func agrees(header []byte, entry *zip.File) bool {
+	if len(header) < localHeaderSize {
+		return false
+	}
+	short, long := binary.LittleEndian.Uint16, binary.LittleEndian.Uint32
+	nameEnd := localHeaderSize + int(short(header[26:]))
+	if nameEnd+int(short(header[28:])) != len(header) || string(header[localHeaderSize:nameEnd]) != entry.Name || short(header[8:]) != entry.Method {
+		return false
+	}
+	size := uint64(long(header[18:]))
+	return short(header[6:])&descriptorFlag != 0 || long(header[14:]) == entry.CRC32 && (size == entry.CompressedSize64 || size == math.MaxUint32)
+}
+
+// reusedInflater spares each of thousands of small files its own 80 KB of state.
+func reusedInflater() zip.Decompressor {
+	inflater := flate.NewReader(nil)
+	return func(r io.Reader) io.ReadCloser {
+		if resetter, ok := inflater.(flate.Resetter); ok && resetter.Reset(r, nil) == nil {
+			return inflater
+		}
+		return flate.NewReader(r)
+	}
+}
+
+// readEntry relies on the zip package to fail if the size or the checksum is wrong.
+func readEntry(ctx context.Context, entry *zip.File, done, total int) ([]byte, error) {
+	reader, err := entry.Open()
+	if err != nil {
+		return nil, err
+	}
+	content := make([]byte, entry.UncompressedSize64)
+	for chunk := range slices.Chunk(content, progress.Stride) {
+		if err := progress.Checkpoint(ctx, progress.Unpacking, done, total); err != nil {
+			return nil, err
+		}
+		if _, err := io.ReadFull(reader, chunk); err != nil {
+			return nil, err
+		}
+		done += len(chunk)
+	}
+	if _, err := reader.Read(make([]byte, 1)); !errors.Is(err, io.EOF) {
+		return nil, cmp.Or(err, zip.ErrFormat)
+	}
+	return content, nil
+}
+
+// Zip packs files so that the same ones always give the same bytes: sorted, with
+// a fixed time, and with UNIX-marked UTF-8 names.
+func Zip(ctx context.Context, files []File) ([]byte, error) {
+	const firstOfJanuary1980 = 1<<5 | 1
+	files = slices.SortedFunc(slices.Values(files), func(a, b File) int { return strings.Compare(a.Path, b.Path) })
+	total, done := 0, 0
+	for _, file := range files {
+		total += len(file.Data)
+	}
+	deflater, err := flate.NewWriter(nil, deflateLevel)
+	if err != nil {
+		return nil, err
+	}
+	out := bytes.NewBuffer(make([]byte, 0, total/3))
+	archive := zip.NewWriter(out)
+	archive.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) {
+		deflater.Reset(w)
+		return deflater, nil
+	})
+	for _, file := range files {
+		if clean, err := cleanPath(file.Path); err != nil || clean != file.Path {
+			return nil, refusal.UnsafePath.New().At(file.Path)
+		}
+		header := &zip.FileHeader{Name: file.Path, Method: zip.Deflate, Flags: utf8Flag, ModifiedDate: firstOfJanuary1980} //nolint:staticcheck // Modified adds a zone
+		header.SetMode(map[bool]fs.FileMode{false: 0o644, true: 0o755}[file.Executable])
+		writer, err := archive.CreateHeader(header)
+		if err == nil {
+			err = writeInSteps(ctx, writer, file.Data, done, total)
+		}
+		if err != nil {
+			return nil, err
+		}
+		done += len(file.Data)
+	}
+	err = archive.Close()
+	return out.Bytes(), err
+}
