@@ -54,6 +54,7 @@ func (d *draft) convert(namespace uuid.UUID) error {
 		a.Name = agent.Made(d.Name, a.Name.Sources()...)
 		c.Change("name", 1, renamed)
 	}
+	d.reassign(&a)
 	if d.Public {
 		keepOnlyPublic(c)
 	} else if !d.IncludeLogs {

@@ -30,14 +30,21 @@ type draft struct {
 	// chosen is the position of the agent that the export is about.
 	chosen    int
 	agentName string
+	places    map[memoryKey]agent.Place
+	upload    format.Upload
 	report    report.Report
 }
 
-func (b *Bundle) newDraft(ctx context.Context, options ExportOptions) (d *draft, err error) {
-	d = &draft{Bundle: b, ExportOptions: options, ctx: ctx, source: b.source, read: b.model}
-	if d.target, err = formatByID(cmp.Or(options.Format, b.format.ID)); err != nil {
+func (b *Bundle) newDraft(ctx context.Context, options ExportOptions) (*draft, error) {
+	target, err := formatByID(cmp.Or(options.Format, b.format.ID))
+	if err != nil {
 		return nil, err
 	}
+	return b.newDraftFor(ctx, options, target)
+}
+
+func (b *Bundle) newDraftFor(ctx context.Context, options ExportOptions, target *format.Format) (d *draft, err error) {
+	d = &draft{Bundle: b, ExportOptions: options, ctx: ctx, target: target, source: b.source, read: b.model}
 	if options.Name != "" {
 		if d.Name = agent.OneLine(document.Storable([]byte(b.mask(options.Name)))); d.Name == "" {
 			return nil, refusal.BadOption.Because("The new name is blank.")
@@ -119,6 +126,9 @@ func (d *draft) compose() error {
 	if err := d.removeSecrets(); err != nil {
 		return err
 	}
+	if err := d.applyEdits(); err != nil {
+		return err
+	}
 	if err := d.leaveOut(); err != nil {
 		return err
 	}
@@ -133,7 +143,8 @@ func (d *draft) compose() error {
 	if err := finish(); err != nil {
 		return err
 	}
-	d.warnOfSize(format.Upload{Entries: len(d.source.Docs), Size: d.source.Size()})
+	d.upload = format.Upload{Entries: len(d.source.Docs), Size: d.source.Size()}
+	d.warnOfSize(d.upload)
 	return nil
 }
 
@@ -158,6 +169,8 @@ func (d *draft) withholdLogins() {
 	d.patch(patches)
 }
 
+const secretsReplaced = "Keys and tokens in the text were replaced by a marker that names what stood there." //nolint:gosec // not a credential
+
 func (d *draft) removeSecrets() error {
 	removal, err := d.scanner.Remove(d.ctx, scan.Choice{KeepSecrets: d.KeepSecrets, Personal: d.RedactPersonal, Fingerprints: d.Redact})
 	if err != nil {
@@ -176,7 +189,7 @@ func (d *draft) removeSecrets() error {
 		}
 	}
 	tell("credentials", report.Dropped, removal.Fields, "The values of credential fields were removed. Enter them again at the destination.")
-	tell("secrets", report.Dropped, removal.Texts, "Keys and tokens in the text were replaced by a marker that names what stood there.")
+	tell("secrets", report.Dropped, removal.Texts, secretsReplaced)
 	tell("redactions", report.Dropped, removal.Chosen, "Replaced by a marker, as you asked.")
 	if d.rewrites() {
 		tell("secrets", report.Kept, removal.Kept, "Not removed, as you asked. Those in text travel with it; credential fields do not cross formats.")

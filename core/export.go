@@ -65,6 +65,7 @@ type ExportOptions struct {
 	Gzip bool `json:"gzip"`
 	// Model chooses the models of a Letta output.
 	Model agent.ModelChoice `json:"model"`
+	Edits Edits             `json:"edits"`
 }
 
 // A Plan is what an export would do.
@@ -178,6 +179,7 @@ func (d *draft) zip() ([]byte, error) {
 		files[i] = File{Path: d.target.Folder + "/" + doc.Path, Data: doc.Bytes(), Executable: doc.Executable}
 	}
 	data, err := pack.Zip(d.ctx, files)
+	d.upload.PackedSize = len(data)
 	d.warnOfSize(format.Upload{PackedSize: len(data)})
 	return data, err
 }

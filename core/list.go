@@ -25,6 +25,10 @@ type ListOptions struct {
 	Agent string `json:"agent"`
 	// Conversation is the id of a row of "conversations".
 	Conversation string `json:"conversation"`
+	// ID keeps only the row with this id.
+	ID string `json:"id"`
+	// At keeps the rows that hold this place, as a problem or a finding names it.
+	At *document.Place `json:"at"`
 	// MaxText cuts each row's text to so many bytes.
 	MaxText int `json:"maxText"`
 }
@@ -45,6 +49,8 @@ type Row struct {
 	Title     string `json:"title"`
 	Text      string `json:"text"`
 	Truncated bool   `json:"truncated,omitzero"`
+	// Editable is set if [Edits.Text] can replace the text.
+	Editable bool `json:"editable,omitzero"`
 	// Role is who spoke, a memory's place or a tool's type.
 	Role string `json:"role,omitzero"`
 	// Detail is a description, a call's arguments, a thought or a schedule.
@@ -101,11 +107,33 @@ func (b *Bundle) List(ctx context.Context, kind string, options ListOptions) (Pa
 	if err != nil {
 		return Page{}, refuse(err, b.mask)
 	}
+	if options.ID != "" || options.At != nil {
+		ids = b.narrow(kind, ids, options)
+	}
 	if options.Limit == 0 {
 		options.Limit = usualLimit
 	}
 	page := ids[min(options.Offset, len(ids)):]
 	return Page{Total: len(ids), Items: b.rows(kind, page[:min(len(page), options.Limit, highestLimit)], options.MaxText)}, nil
+}
+
+func (b *Bundle) narrow(kind string, ids []rowID, options ListOptions) (kept []rowID) {
+	var wanted rowID
+	if _, err := fmt.Sscanf(options.ID[strings.IndexByte(options.ID, '/')+1:], "%d/%d", &wanted.agent, &wanted.position); err == nil && wanted.spell(kind) == options.ID {
+		ids = slices.DeleteFunc(slices.Clone(ids), func(id rowID) bool { return id != wanted })
+	} else if options.ID != "" {
+		return nil
+	}
+	if options.At == nil {
+		return ids
+	}
+	target := options.At.In(b.source.Docs)
+	for _, id := range ids {
+		if entry := b.entry(kind, id); entry.Source.Contains(target) || slices.ContainsFunc(entry.Parts, func(part document.Value) bool { return part.Contains(target) }) {
+			kept = append(kept, id)
+		}
+	}
+	return kept
 }
 
 func (b *Bundle) entry(kind string, id rowID) agent.Entry {
@@ -232,7 +260,10 @@ func (b *Bundle) rows(kind string, ids []rowID, maxText int) []Row {
 		entry, row := b.entry(kind, id), &rows[i]
 		*row = Row{ID: id.spell(kind), Agent: int(id.agent), Role: entry.Role, Time: entry.Time.String()}
 		row.Title, row.Text, row.Detail = shown(entry.Title, row), shown(entry.Text, row), shown(entry.Detail, row)
-		sources[i] = entry.Source
+		if sources[i] = entry.Source; kind != filesKind {
+			holder, _ := editableText(b.model.Agents[id.agent], kind, int(id.position))
+			row.Editable = holder.Exists()
+		}
 	}
 	for i, place := range document.Places(sources) {
 		rows[i].File, rows[i].Path = place.File, place.Path

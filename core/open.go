@@ -86,7 +86,7 @@ func newScanner(f *format.Format, src *format.Source) *scan.Scanner {
 // and a name can be a secret.
 func refuse(err error, mask func(string) string) error {
 	if mask == nil {
-		mask = scan.New(nil, scan.Hints{}).Masker()
+		mask = scan.Mask
 	}
 	refused := *refusal.From(err)
 	refused.Message, refused.Hint, refused.Path = mask(refused.Message), mask(refused.Hint), mask(refused.Path)

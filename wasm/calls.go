@@ -11,6 +11,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/unbale/unbale/core"
+	"github.com/unbale/unbale/core/format/character"
+	"github.com/unbale/unbale/core/handoff"
 	"github.com/unbale/unbale/core/refusal"
 	"github.com/unbale/unbale/core/seal"
 )
@@ -42,7 +44,24 @@ func (c *call) run(method, encoded string) (any, error) {
 	}
 	switch method {
 	case "catalogue":
-		return map[string]any{"formats": core.Formats()}, nil
+		return map[string]any{"formats": core.Formats(), "templates": core.Templates()}, nil
+	case "template":
+		template, err := core.Template(c.Text)
+		return string(template), err
+	case "randomName":
+		return character.RandomName(), nil
+	case "checkCharacter":
+		return with(c, func(fields character.Fields) (any, error) { return fields.Review(), nil })
+	case "request":
+		return with(c, func(query handoff.Query) (any, error) {
+			built, err := query.NewRequest(handoff.Purpose(c.Text))
+			if err == nil {
+				c.output = built.Body
+			}
+			return built, err
+		})
+	case "interpret":
+		return with(c, c.interpret)
 	case "formatOf":
 		return core.FormatOf(c.Text), nil
 	case "passphrase":
@@ -78,6 +97,16 @@ func (c *call) runOn(bundle, other *core.Bundle, method string) (any, error) {
 		return bundle.Scan(c.ctx)
 	case "plan":
 		return with(c, func(options core.ExportOptions) (any, error) { return bundle.Plan(c.ctx, options) })
+	case "overview":
+		return bundle.Overview(), nil
+	case "character":
+		return bundle.Character(), nil
+	case "prepare":
+		return with(c, func(options core.SendOptions) (any, error) { return c.dispatch(bundle.Prepare(c.ctx, options)) })
+	case "preparePersonality":
+		return with(c, func(options core.SendOptions) (any, error) {
+			return c.dispatch(bundle.PreparePersonality(c.ctx, options))
+		})
 	case "diff":
 		return bundle.Diff(c.ctx, other)
 	case "merge":
@@ -131,4 +160,29 @@ func (c *call) deliver(output *core.Output, err error) (any, error) {
 	}
 	c.output = output.Data
 	return output.Plan, nil
+}
+
+func (c *call) dispatch(prepared *core.Prepared, err error) (any, error) {
+	if err == nil {
+		c.output = prepared.Body
+	}
+	return prepared, err
+}
+
+// An exchange is a request coming back, with what came of it.
+type exchange struct {
+	Request core.Prepared   `json:"request"`
+	Outcome handoff.Outcome `json:"outcome"`
+}
+
+func (c *call) interpret(e exchange) (any, error) {
+	e.Outcome.Body = fromJS(c.buffers.Index(0))
+	answer, err := e.Request.Read(e.Outcome)
+	switch c.output = answer.Character; {
+	case answer.Size != nil:
+		return answer.Size, err
+	case answer.Generated != nil:
+		return answer.Generated, err
+	}
+	return answer.Receipt, err
 }

@@ -10,10 +10,34 @@ import (
 
 // A Place is where a value stands, for people.
 type Place struct {
-	File string
+	File string `json:"file"`
 	// Path is such as "entities.3.id"; it is empty for a whole file.
-	Path string
-	Line int
+	Path string `json:"path"`
+	Line int    `json:"line"`
+}
+
+// In returns the value at the place or, if there is none, the nearest around it.
+func (p Place) In(docs []*Doc) Value {
+	at := slices.IndexFunc(docs, func(doc *Doc) bool { return doc.Path == p.File })
+	if at < 0 {
+		return Value{}
+	}
+	v := docs[at].Root()
+	for step := range strings.SplitSeq(p.Path, ".") {
+		next := v.Get(step)
+		if position, err := strconv.Atoi(step); err == nil {
+			for element := range v.Elements() {
+				if position--; position == -1 {
+					next = element
+				}
+			}
+		}
+		if !next.Exists() {
+			break
+		}
+		v = next
+	}
+	return v
 }
 
 // String joins the file and the path.

@@ -19,6 +19,8 @@ type Info struct {
 	Description string `json:"description"`
 	// Sealed is set if the format has encryption of its own.
 	Sealed bool `json:"sealed"`
+	// Steps say what to do at the destination with a saved file.
+	Steps []string `json:"steps"`
 }
 
 // A Format reads, checks and writes one kind of archive. The functions after
@@ -47,6 +49,8 @@ type Format struct {
 	Verify func(*Source) string
 	// Hints tell the scanner what only this format knows.
 	Hints func(*Source) scan.Hints
+	// Character returns the objects that hold an Eliza character; the first counts most.
+	Character func(*Source) []document.Value
 	// SetModel gives an agent the models that the user chose.
 	SetModel func(*agent.Agent, agent.ModelChoice) ([]document.Patch, error)
 	// Logins returns the live browser sessions, which travel only on request.

@@ -71,6 +71,58 @@ var (
 		"Correct it at the source, convert to another format, or turn mending off to write it as it is.")
 )
 
+// Refusals to send, and a server's own.
+var (
+	InsecureURL = define("insecure_url",
+		"Plain HTTP could be read and changed on the way.",
+		"Use https://, or allow plain HTTP for this host if you trust the network.")
+	WouldBeRefused = define("would_be_refused",
+		"Nothing was sent, since the destination would refuse it.",
+		"Let Unbale mend it, or leave something out to make it smaller. You can still save the file.")
+	NoConnection = define("no_connection",
+		"There is no connection to the server.",
+		"Check the address, and that the server is running. You can still save the file.")
+	ConnectionLost = define("connection_lost",
+		"The connection broke before the answer was complete.",
+		"You can still save the file.")
+	CORSBlocked = define("cors_blocked",
+		"The browser did not let this page read the server's answer.",
+		"Have the server allow this page's origin, or use the command line.")
+	Redirected = define("redirected",
+		"The server answered with a redirect, which Unbale does not follow.",
+		"Give the address that it leads to, if you trust it. A redirect to a log-in page means that a token is needed.")
+	TimedOut = define("timed_out",
+		"The server did not answer in time.",
+		"A large import may need a longer timeout.")
+	EndlessReply = define("endless_reply",
+		"The server's answer did not end.",
+		"Check that the address is the import's.")
+	Unauthorized = define("unauthorized",
+		"The server wants a token, or refuses this one.",
+		"Give the server's password or API key as the token.")
+	Forbidden = define("forbidden",
+		"The server forbids this request.",
+		"Check that the token has the right to import, and that a presigned address has not expired.")
+	UploadTooLarge = define("upload_too_large",
+		"The server refuses a file of this size.",
+		"Leave out logs, conversations or documents, or raise the limit of the server or its proxy.")
+	RateLimited = define("rate_limited",
+		"The server has had too many requests.",
+		"Wait a while, and send again.")
+	NotRunning = define("not_running",
+		"The server's agent is not running.",
+		"Start it: Eliza imports and exports only through a running agent.")
+	Rejected = define("rejected",
+		"The server refused the request as invalid.",
+		"Mend what it names, or check that its version takes this format. You can still save the file.")
+	ServerError = define("server_error",
+		"The server failed.",
+		"Its log will say why.")
+	UnexpectedReply = define("unexpected_reply",
+		"The server's answer is not the one expected.",
+		"Check the address and its port: it may lead to a proxy, a log-in page or another program.")
+)
+
 // Refusals that any call can give.
 var (
 	Cancelled = define("cancelled",

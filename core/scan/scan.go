@@ -89,6 +89,24 @@ func (s *Scanner) Masker() func(string) string {
 	}
 }
 
+// Mask hides the secrets in text that their shape gives away.
+func Mask(text string) string { return New(nil, Hints{}).Masker()(text) }
+
+// MaskJSON parses an object or array, with mask applied to each of its strings.
+func MaskJSON(raw []byte, mask func(string) string) document.Value {
+	root := document.Nested(raw)
+	var patches []document.Patch
+	for v := range root.All() {
+		if v.IsText() {
+			patches = append(patches, document.ReplaceText(v, mask(v.Text())))
+		}
+	}
+	if patches == nil {
+		return root
+	}
+	return document.Apply([]*document.Doc{root.Doc()}, patches)[0].Root()
+}
+
 // A Choice is what to remove.
 type Choice struct {
 	// KeepSecrets keeps what is otherwise always removed.

@@ -21,6 +21,9 @@ var Format = &format.Format{
 	Info: format.Info{
 		ID: "agentfy", Name: "Agentfy package", Platform: "Agentfy", Extension: ".agent.zip",
 		Description: "A zipped .agent/ folder of Markdown, skills and sessions, for Agentfy and its runtime.",
+		Steps: []string{
+			"Upload the zip in Agentfy, or unpack it and run agentfy import ./.agent --team with your team's id.",
+		},
 	},
 	Sniff: sniff, Read: read, Check: check, Write: write, Folder: folder,
 	Leftovers: leftovers, Hints: workspace.Hints, Rename: workspace.Rename, FreshIDs: workspace.FreshIDs,

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/google/uuid"
 
@@ -19,6 +20,10 @@ var Format = &format.Format{
 	Info: format.Info{
 		ID: "aistack", Name: "aistack agent file", Platform: "aistack", Extension: ".aistack-agent",
 		Description: "A prompt, a list of tools and memory entries, without conversations, for aistack's import.",
+		Steps: []string{
+			"Run aistack agent-portable import with the file. It makes a new identity.",
+			"Check that aistack has the tools in tool_whitelist.",
+		},
 	},
 	Sniff: sniff, Read: read, Check: check, Write: write, Compressible: true,
 	Leftovers: leftovers, Verify: verify, Rename: rename, FreshIDs: freshIdentity, Finish: finish,
@@ -70,6 +75,9 @@ func read(src *format.Source) (*agent.Bundle, error) {
 	if prompt := described.Get("system_prompt_override"); prompt.IsText() && !prompt.IsEmpty() {
 		a.Instructions = []agent.Instruction{{Source: prompt, Title: "System prompt", Text: agent.TextOf(prompt)}}
 	} else {
+		if prompt.Exists() { // a place to write one
+			a.Instructions = []agent.Instruction{{Source: prompt, Title: "System prompt"}}
+		}
 		a.Warnings = []string{"This agent uses the prompt that aistack has built in for its type. That is not in the file, so write one at the destination."}
 	}
 	for _, name := range agent.TextsOf(described.Get("tool_whitelist")) {
@@ -108,4 +116,17 @@ func rename(src *format.Source, _ *agent.Agent, name string) []document.Patch {
 
 func freshIdentity(src *format.Source) []document.Patch {
 	return []document.Patch{document.Set(src.Root().Get("agent"), "identity_id", document.Quote(uuid.NewString()))}
+}
+
+// Template returns the file that aistack exports for one of its [Types]. Its
+// prompt is empty, which selects the one that aistack has built in.
+func Template(sort string) []byte {
+	return document.Indented(document.Make(func(out *document.Builder) {
+		out.Key("magic").String(magic).Key("format_version").String("1.0").Key("agent").Object(func() {
+			out.Key("type").String(sort).Key("name").String(strings.ToUpper(sort[:1]) + sort[1:]).Key("system_prompt_override").Literal("null")
+		})
+		out.Literal(`"memory_snapshot":{"format":"json-entries","entries_count":0,"entries":[]}`).Key("metadata").Object(func() {
+			out.Key("exported_at").String(agent.TimeAt(time.Now()).String()).Key("exporter").String("unbale").Key("labels").Strings("template")
+		})
+	}))
 }

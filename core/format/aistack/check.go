@@ -94,7 +94,8 @@ func respellTimestamp(v document.Value) []byte {
 }
 
 var (
-	registeredTypes = strings.Fields("coder researcher tester reviewer adversarial architect coordinator analyst devops documentation security-auditor")
+	// Types are the agent types that aistack 1.6.1 registers.
+	Types = strings.Fields("coder researcher tester reviewer adversarial architect coordinator analyst devops documentation security-auditor")
 	// Later source defines these; whether a release registers them is unconfirmed.
 	laterTypes = strings.Fields("browser-tester grader incident-responder")
 
@@ -123,7 +124,7 @@ func check(src *format.Source, v *format.Verdict) {
 	switch sort := root.Get("agent").Get("type"); {
 	case slices.Contains(laterTypes, sort.Text()):
 		v.Warn("The agent type %s is newer than aistack 1.6.1, which refuses it.", sort.Text())
-	case sort.Text() != "" && !slices.Contains(registeredTypes, sort.Text()):
+	case sort.Text() != "" && !slices.Contains(Types, sort.Text()):
 		v.Stash(sort)
 		v.Fault(unknownType, sort, "", document.ReplaceText(sort, "coder"))
 	}

@@ -19,9 +19,14 @@ var Format = &format.Format{
 	Info: format.Info{
 		ID: "character", Name: "Eliza character", Platform: elizachar.Platform, Extension: ".json",
 		Description: "The personality and knowledge alone, as a character.json that Eliza starts from.",
+		Steps: []string{
+			"Start Eliza with this file as its character.",
+			"Install a model provider's plugin, and the plugins that the character names.",
+		},
 	},
 	Sniff: sniff, Read: read, Check: check, Write: write,
 	Leftovers: leftovers, Hints: hints, Rename: rename, FreshIDs: freshID,
+	Character: func(src *format.Source) []document.Value { return []document.Value{src.Root()} },
 }
 
 // sniff asks for a field that a package.json or the like would not have.

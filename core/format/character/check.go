@@ -105,8 +105,8 @@ func check(src *format.Source, v *format.Verdict) {
 	}
 	v.CheckShape(src.Root(), Shape)
 	v.StashIn(src.Root(), "settings.original_fields")
-	for _, beyond := range elizachar.BeyondTheAPI(src.Root().Get) {
-		v.Warn("Eliza loads this file, but its character editor would refuse it: %s", beyond)
+	if beyond := Read(src.Root().Get).Review().Problems; len(beyond) > 0 && v.Count() == 0 {
+		v.Warn("Eliza loads this file, but its character API would refuse it. %s: %s", beyond[0].Path, beyond[0].Message)
 	}
 }
 

@@ -19,10 +19,14 @@ var Format = &format.Format{
 	Info: format.Info{
 		ID: "eliza", Name: "Eliza archive", Platform: elizachar.Platform, Extension: extension, Sealed: true,
 		Description: "A whole agent with its conversations, encrypted, for Eliza's import.",
+		Steps: []string{
+			"With an agent running, open Settings, Advanced, Export/Import in Eliza's dashboard, and import the file with its password.",
+			"That stores a new agent and does not start it: Eliza runs only the agent in its own configuration. To use this personality, apply it to the running agent.",
+		},
 	},
 	Sniff: sniff, Read: read, Check: check, Write: write,
 	Leftovers: leftovers, Verify: verify, Hints: hints, Rename: rename, FreshIDs: freshIDs,
-	Sweep: sweep, Finish: finish, SizeWarning: sizeWarning, FileName: fileName,
+	Character: characters, Sweep: sweep, Finish: finish, SizeWarning: sizeWarning, FileName: fileName,
 }
 
 const (
@@ -130,6 +134,10 @@ func (p payload) tableOf(m *memory) string {
 		return fragmentsTable
 	}
 	return string(own)
+}
+
+func characters(src *format.Source) []document.Value {
+	return []document.Value{src.Root().Get("agent"), src.Root().Get("characterConfig")}
 }
 
 func hints(src *format.Source) (h scan.Hints) {

@@ -15,6 +15,10 @@ var Format = &format.Format{
 	Info: format.Info{
 		ID: "letta", Name: "Letta agent file", Platform: "Letta", Extension: ".af",
 		Description: "An agent with its memory blocks, tools and history, for a Letta server.",
+		Steps: []string{
+			"Import the file in Letta's ADE, or post it to /v1/agents/import. Turn off overriding existing tools.",
+			"Check that the server has a key for the provider of the agent's model.",
+		},
 	},
 	Sniff: sniff, Read: read, Check: check, Write: write,
 	Leftovers: leftovers, Rename: rename, SetModel: setModel, Sweep: sweep, Finish: finish,

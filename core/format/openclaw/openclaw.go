@@ -17,6 +17,10 @@ var Format = &format.Format{
 	Info: format.Info{
 		ID: "openclaw", Name: "OpenClaw workspace", Platform: "OpenClaw", Extension: ".openclaw.zip",
 		Description: "A zipped workspace of Markdown and skills, to unpack as ~/.openclaw/workspace.",
+		Steps: []string{
+			"Unpack the zip, and move its workspace folder to ~/.openclaw/workspace after saving the one that is there.",
+			"Run openclaw doctor --fix, and set the model and channels in openclaw.json.",
+		},
 	},
 	Sniff: sniff, Read: read, Check: check, Write: write, Folder: "workspace",
 	Leftovers: leftovers, Hints: workspace.Hints, Rename: workspace.Rename, FreshIDs: workspace.FreshIDs,

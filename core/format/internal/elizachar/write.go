@@ -8,13 +8,14 @@ import (
 	"github.com/unbale/unbale/core/document"
 )
 
+// Eliza's character API refuses more, in UTF-16 units.
 const (
-	// Eliza's character API refuses more, in UTF-16 units.
-	longestSystem = 10_000
-	longestName   = 100
-	// Eliza shows the model a sample of this many items of the bio.
-	sampledBio = 10
+	LongestSystem = 10_000
+	LongestName   = 100
 )
+
+// Eliza shows the model a sample of this many items of the bio.
+const sampledBio = 10
 
 // Eliza reads the file that a knowledge string names, if one exists. With a
 // heading first, a stranger's text can never be such a name.
@@ -27,6 +28,15 @@ const (
 // Write writes a character's members. Knowledge has one form in an archive and
 // another in a character file, so the caller writes each string of it.
 func Write(c *agent.Conversion, out *document.Builder, writeKnowledge func(text string)) (name string) {
+	name = WritePersonality(c, out)
+	out.Key("knowledge").Array(func() { takeKnowledge(c, writeKnowledge) })
+	writeTools(c, out)
+	writeSettings(c, out)
+	return name
+}
+
+// WritePersonality writes the members that are always in the model's context.
+func WritePersonality(c *agent.Conversion, out *document.Builder) (name string) {
 	name = takeName(c)
 	system, bio := takeContext(c)
 	out.Key("name").String(name)
@@ -35,15 +45,12 @@ func Write(c *agent.Conversion, out *document.Builder, writeKnowledge func(text 
 	}
 	out.Key("bio").Strings(bio...)
 	writePersona(c, out)
-	out.Key("knowledge").Array(func() { takeKnowledge(c, writeKnowledge) })
-	writeTools(c, out)
-	writeSettings(c, out)
 	return name
 }
 
 func takeName(c *agent.Conversion) string {
 	name := c.TakeName()
-	if head, rest := agent.Cut(name, longestName); rest != "" {
+	if head, rest := agent.Cut(name, LongestName); rest != "" {
 		c.Change("name", 1, "Eliza allows 100 characters; the whole name is in settings.fullName.")
 		return strings.TrimSpace(head)
 	}
@@ -53,14 +60,14 @@ func takeName(c *agent.Conversion) string {
 // takeContext lays out all that was always in the model's context. Sections
 // move to the bio whole and in order, so the most binding ones stay in system.
 func takeContext(c *agent.Conversion) (system string, bio []string) {
-	system, overflow := agent.Cut(c.TakeInstructions("the system prompt"), longestSystem)
+	system, overflow := agent.Cut(c.TakeInstructions("the system prompt"), LongestSystem)
 	if overflow != "" {
 		c.Change(agent.Instructions, 1, "Past Eliza's 10,000 characters, the system prompt continues in the bio, which the model also sees.")
 	}
 	continued := []string{overflow}
 	for _, m := range c.MemoriesIn(agent.Rules, agent.User, agent.InContext) {
 		section := c.TakeSection(m)
-		if longer := agent.Paragraphs(system, section); overflow == "" && document.UTF16Length(longer) <= longestSystem {
+		if longer := agent.Paragraphs(system, section); overflow == "" && document.UTF16Length(longer) <= LongestSystem {
 			system = longer
 			c.Keep(agent.Memories, 1, "As a section of the system prompt, so it is always in context.").Name(m.Label.Peek())
 		} else {
@@ -185,7 +192,7 @@ func writeSettings(c *agent.Conversion, out *document.Builder) {
 			c.Change(name, 1, "Noted in settings."+name+", which Eliza stores but does not act on.")
 		}
 	}
-	_, cutOff := agent.Cut(c.TakeName(), longestName)
+	_, cutOff := agent.Cut(c.TakeName(), LongestName)
 	if cutOff == "" && c.Description.IsBlank() && c.Model.Name.IsBlank() && len(c.Needs) == 0 {
 		return
 	}

@@ -1,0 +1,105 @@
+package core
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"github.com/unbale/unbale/core/document"
+	"github.com/unbale/unbale/core/format"
+	"github.com/unbale/unbale/core/format/character"
+	"github.com/unbale/unbale/core/handoff"
+	"github.com/unbale/unbale/core/refusal"
+	"github.com/unbale/unbale/core/report"
+)
+
+// SendOptions are the options of [Bundle.Prepare].
+type SendOptions struct {
+	ExportOptions
+	handoff.Destination
+}
+
+// Prepared is a request for an import, and the account of what it carries.
+type Prepared struct {
+	handoff.Request
+	Report report.Report `json:"report"`
+}
+
+// Prepare builds the request that hands the bundle to an import endpoint. It
+// holds no password of the user's, and its payload has passed the checks of the
+// format's importer.
+func (b *Bundle) Prepare(ctx context.Context, options SendOptions) (*Prepared, error) {
+	prepared, err := b.prepare(ctx, options)
+	if err != nil {
+		return nil, refuse(err, b.mask)
+	}
+	return prepared, nil
+}
+
+func (b *Bundle) prepare(ctx context.Context, options SendOptions) (*Prepared, error) {
+	request, err := options.NewRequest()
+	if err != nil {
+		return nil, err
+	}
+	export, oneTime := options.ExportOptions, ""
+	if target := string(options.Target); options.Target == handoff.Eliza || options.Target == handoff.Letta {
+		if cmp.Or(export.Format, target) != target {
+			return nil, refusal.BadOption.Because("The target %s takes only the format %s.", target, target)
+		}
+		if options.Target == handoff.Eliza {
+			oneTime = handoff.OneTimePassword()
+		}
+		export.Format, export.Password, export.Recipient = target, oneTime, ""
+	}
+	// The one-time password travels beside the archive, so it hides nothing on the way.
+	if export.KeepSecrets && oneTime != "" && !request.Private {
+		return nil, refusal.SecretsNeedEncryption.Because("Credentials can be sent to Eliza only over HTTPS or loopback.")
+	}
+	output, d, err := b.export(ctx, export)
+	if err != nil {
+		return nil, err
+	}
+	verdict := check(d.target, &format.Source{Docs: d.source.Docs, Upload: d.upload})
+	if problems := verdict.Problems(); len(problems) > 0 {
+		place := document.Place{File: problems[0].File, Path: problems[0].Path}.String()
+		return nil, refusal.WouldBeRefused.Because("Nothing was sent, since %s would refuse it. %s", d.target.Platform,
+			strings.TrimPrefix(place+": "+problems[0].Message, ": ")).At(place)
+	}
+	options.Attach(request, output.FileName, output.Data, oneTime)
+	request.Expected, request.Disclosure = verdict.Creates, disclosure(request, export, oneTime == "" && export.Password+export.Recipient != "")
+	return &Prepared{*request, output.Report}, nil
+}
+
+func disclosure(r *handoff.Request, export ExportOptions, encrypted bool) string {
+	readers := r.Host
+	if !r.Private {
+		readers += ", and anyone on the network between,"
+	}
+	switch {
+	case encrypted:
+		return readers + " will get an encrypted file, and can read only its name and size. No password is sent."
+	case export.KeepSecrets:
+		return readers + " will be able to read all that the report lists as kept or changed, credentials included. Your password is not sent."
+	}
+	return readers + " will be able to read all that the report lists as kept or changed. Credentials are removed, and your password is not sent."
+}
+
+// PreparePersonality builds the request that gives a running Eliza agent this
+// bundle's personality. Save its present one first: see [handoff.Character].
+func (b *Bundle) PreparePersonality(ctx context.Context, options SendOptions) (*Prepared, error) {
+	export := options.ExportOptions
+	export.Format, export.Password, export.Recipient, export.KeepSecrets = "", "", "", false
+	d, err := b.newDraftFor(ctx, export, character.Personality)
+	if err == nil {
+		err = d.compose()
+	}
+	if err != nil {
+		return nil, refuse(err, b.mask)
+	}
+	request, err := options.NewPersonality(d.source.Docs[0].Bytes())
+	if err != nil {
+		return nil, err
+	}
+	request.Disclosure = disclosure(request, export, false)
+	return &Prepared{*request, d.plan().Report}, nil
+}
