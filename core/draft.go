@@ -133,6 +133,9 @@ func (d *draft) compose() error {
 		return err
 	}
 	d.withholdLogins()
+	if len(d.source.Docs) == 0 {
+		return refusal.NothingLeft.New()
+	}
 	if err := progress.Checkpoint(d.ctx, progress.Writing, 0, 0); err != nil {
 		return err
 	}

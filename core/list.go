@@ -243,8 +243,9 @@ func (n *needle) in(text agent.Text) bool {
 }
 
 func (b *Bundle) rows(kind string, ids []rowID, maxText int) []Row {
+	const longestTitle = 4096
 	rows, sources := make([]Row, len(ids)), make([]document.Value, len(ids))
-	shown := func(text agent.Text, row *Row) string {
+	shown := func(text agent.Text, row *Row, maxText int) string {
 		if text.IsBinary() {
 			return ""
 		}
@@ -259,7 +260,7 @@ func (b *Bundle) rows(kind string, ids []rowID, maxText int) []Row {
 	for i, id := range ids {
 		entry, row := b.entry(kind, id), &rows[i]
 		*row = Row{ID: id.spell(kind), Agent: int(id.agent), Role: entry.Role, Time: entry.Time.String()}
-		row.Title, row.Text, row.Detail = shown(entry.Title, row), shown(entry.Text, row), shown(entry.Detail, row)
+		row.Title, row.Text, row.Detail = shown(entry.Title, row, longestTitle), shown(entry.Text, row, maxText), shown(entry.Detail, row, maxText)
 		if sources[i] = entry.Source; kind != filesKind {
 			holder, _ := editableText(b.model.Agents[id.agent], kind, int(id.position))
 			row.Editable = holder.Exists()

@@ -115,6 +115,8 @@ type Memory struct {
 type Person struct {
 	Source document.Value
 	Name   Text
+	// Ties says whom they know, one a line.
+	Ties Text
 }
 
 // Called returns the person's name, for showing.

@@ -121,7 +121,7 @@ func (a *Agent) Entry(kind Kind, i int) Entry {
 		m := &a.Memories[i]
 		return Entry{Source: m.Source, Title: m.Label, Text: m.Text, Detail: m.Description, Role: string(m.Place), Time: m.Time}
 	case People:
-		return Entry{Source: a.People[i].Source, Title: a.People[i].Name}
+		return Entry{Source: a.People[i].Source, Title: Made(a.People[i].Called()), Text: a.People[i].Ties}
 	case Conversations:
 		c := &a.Conversations[i]
 		return Entry{Source: c.Source, Title: c.Name, Detail: c.Channel}

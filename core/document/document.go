@@ -183,12 +183,12 @@ func (d *Doc) like(data []byte, nodes []node) *Doc {
 }
 
 // Essence returns the content without what an editor changes on saving: the
-// space between JSON tokens, and the style of line ends.
+// space between JSON tokens and around text, and the style of line ends.
 func (d *Doc) Essence() []byte {
 	root := d.Root()
 	switch {
 	case root.Kind() == Text:
-		return bytes.ReplaceAll(d.Data, []byte("\r\n"), []byte("\n"))
+		return bytes.ReplaceAll(bytes.TrimSpace(d.Data), []byte("\r\n"), []byte("\n"))
 	case d.spaced || d.lines:
 		return root.AppendCompact(make([]byte, 0, len(d.Data)))
 	}

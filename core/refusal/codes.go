@@ -66,6 +66,9 @@ var (
 	ChooseAgent = define("choose_agent",
 		"The file holds several agents, and the output holds one.",
 		"Choose one by its name or its position.")
+	NothingLeft = define("nothing_left",
+		"Without what you left out, nothing of the agent remains.",
+		"Leave out less.")
 	Unmendable = define("unmendable",
 		"The importer would refuse this file, and Unbale cannot mend it.",
 		"Correct it at the source, convert to another format, or turn mending off to write it as it is.")

@@ -53,7 +53,7 @@ func isPlaceholder(value []byte) bool {
 	}
 	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return strings.ContainsRune(" _-.:", r) })
 	// A word of letters and digits is the mark of a real value.
-	if slices.ContainsFunc(words, func(word string) bool { return !letters.holds([]byte(word)) && len(word) > 3 }) {
+	if slices.ContainsFunc(words, func(word string) bool { return !letters.holds([]byte(word)) && !digits.holds([]byte(word)) && len(word) > 3 }) {
 		return false
 	}
 	fillers, nouns := 0, 0
@@ -65,7 +65,7 @@ func isPlaceholder(value []byte) bool {
 			nouns++
 		}
 	}
-	return fillers+nouns == len(words) || fillers > 0 && nouns > 0
+	return fillers+nouns == len(words) || fillers > 0 && fillers+nouns > 1
 }
 
 func distinctBytes(value []byte) (count int) {

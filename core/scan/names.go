@@ -93,7 +93,8 @@ func lastWords(name []byte) (qualifier, noun string) {
 }
 
 func strengthOf(name []byte) strength {
-	if !mayNameCredential(name) {
+	// JSON has no comments, so files explain a key in another, as "_comment_accessCode".
+	if !mayNameCredential(name) || bytes.HasPrefix(bytes.TrimLeft(name, "_$"), []byte("comment")) || name[0] == '/' {
 		return harmless
 	}
 	switch qualifier, noun := lastWords(name); {

@@ -24,7 +24,7 @@ var (
 	domainName = alphabetOf(upperChars + lowerChars + digitChars + ".-")
 
 	isNoCountry  = oneOf("test example invalid localhost local internal png jpg jpeg gif svg webp js ts json css md service")
-	isNoPerson   = oneOf("git noreply no-reply donotreply user you your name email someone foo test example")
+	isNoPerson   = oneOf("git noreply no-reply donotreply you your")
 	isNoProvider = oneOf("example domain yourdomain company yourcompany host server noreply")
 )
 
@@ -54,7 +54,7 @@ func isPersonalAddress(mailbox string, domain []string) bool {
 
 var (
 	numberAlphabet = alphabetOf(digitChars + " ()+-.")
-	phoneShape     = pattern(`\+[1-9]\d{0,2}(?:[ .-]?\(?\d\)?){7,12}|(?:\([2-9]\d\d\) ?|[2-9]\d\d[.-])[2-9]\d\d[.-]\d{4}`)
+	phoneShape     = pattern(`\+[1-9]\d{0,2}(?:[ .-]?\(?\d\)?){7,12}|(?:\([2-9]\d\d\) ?|[2-9]\d\d[.-])\d{3}[.-]\d{4}`)
 	cardShape      = pattern(`(?:4\d{3}|5[1-5]\d\d|2[2-7]\d\d|6011|65\d\d)(?:\d{12}|(?: \d{4}){3}|(?:-\d{4}){3})|3[47]\d\d[ -]?\d{6}[ -]?\d{5}`)
 )
 
@@ -73,7 +73,7 @@ func sweepNumbers(text []byte, card *rule, found func(hit)) {
 		run := text[start:end]
 		if bytes.ContainsAny(run, "+(-.") {
 			for _, span := range phoneShape().FindAllIndex(run, -1) {
-				if h := (hit{start: start + span[0], end: start + span[1]}); standsAlone(text, h) && !isFictionalPhone(text[h.start:h.end]) {
+				if h := (hit{start: start + span[0], end: start + span[1]}); standsAlone(text, h) && distinctBytes(digitsOf(text[h.start:h.end])) > 2 {
 					found(h)
 				}
 			}
@@ -102,11 +102,6 @@ func digitsOf(number []byte) []byte {
 		}
 		return -1
 	}, number)
-}
-
-func isFictionalPhone(number []byte) bool {
-	plain := digitsOf(number)
-	return bytes.HasPrefix(bytes.TrimPrefix(plain, []byte("1")), []byte("555")) || bytes.Contains(plain, []byte("1234567")) || distinctBytes(plain) <= 2
 }
 
 func passesLuhn(number []byte) bool {

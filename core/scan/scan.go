@@ -160,9 +160,9 @@ func (s *Scanner) Remove(ctx context.Context, choice Choice) (Removal, error) {
 		rules = allRules()
 	}
 	search := s.newSearch(ctx, rules)
-	var remover *remover
+	remover := newRemover(search, choice)
 	patches, err := search.run(func() judge {
-		remover = newRemover(search, choice)
+		remover.Removal = Removal{}
 		return remover.judge
 	})
 	if err != nil {

@@ -106,12 +106,11 @@ func (s *search) visit(v document.Value, fields *fieldSet, patches []document.Pa
 			break
 		}
 		name := child.Name()
-		mayBeDotenv := len(name) >= len(".env") && (name[0] == '.' || name[len(name)-len(".env")] == '.')
 		if len(name) >= shortestFind && !s.recent.has(name) && s.recent.unless(name, mayBeNested(name) || s.suspects(name)) {
 			patches = s.visitName(child, patches)
 		}
 		// Most values are numbers, ids and short words, with nothing to find.
-		if kind := child.Kind(); kind > document.String || kind == document.String && (fields.has(child) || s.isWorthReading(child.Raw()) || mayBeDotenv) {
+		if kind := child.Kind(); kind > document.String || kind == document.String && (fields.has(child) || s.isWorthReading(child.Raw()) || mayNameFile(name)) {
 			patches = s.visit(child, fields, patches)
 		}
 	}
@@ -130,10 +129,13 @@ func (s *search) isWorthReading(quoted []byte) bool {
 }
 
 func mayBeNested(text []byte) bool {
-	const shortestBase64File = 24
 	at := escapedSpace.span(text, 0, 16)
-	return at < len(text) && (text[at] == '{' || text[at] == '[') || text[0] == 'd' && bytes.HasPrefix(text, []byte("data:")) ||
-		len(text)%4 == 0 && base64Alphabet.span(text, 0, shortestBase64File) == shortestBase64File
+	return at < len(text) && (text[at] == '{' || text[at] == '[') || text[0] == 'd' && bytes.HasPrefix(text, []byte("data:"))
+}
+
+// mayNameFile picks out the members whose text is a file in base64, or a .env.
+func mayNameFile(name []byte) bool {
+	return len(name) >= len(".env") && (name[0] == '.' || name[len(name)-len(".env")] == '.' || string(name) == "base64" || string(name) == "data")
 }
 
 var escapedSpace = alphabetOf(` \nrt`)

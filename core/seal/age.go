@@ -60,7 +60,7 @@ func (k ageKeys) unwrapWithPassword(stanzas []*age.Stanza) ([]byte, error) {
 			Try("Raise the limit ageWorkFactor, to 20 at most, or decrypt it with the age program first.")
 	}
 	if k.password == "" {
-		return nil, refusal.PasswordRequired.Because("This file is encrypted with age.")
+		return nil, refusal.PasswordRequired.Because("This is an age file, encrypted with a password. Nothing else shows without it.")
 	}
 	identity, err := age.NewScryptIdentity(k.password)
 	if err != nil {

@@ -38,7 +38,7 @@ func OpenEliza(crypto Crypto, file []byte, password string, limits limit.Limits)
 		return nil, err
 	}
 	if password == "" {
-		return nil, refusal.PasswordRequired.Because("This Eliza archive is encrypted.")
+		return nil, refusal.PasswordRequired.Because("This is an Eliza archive, encrypted with AES-256-GCM under %s rounds of PBKDF2. Nothing else shows without its password.", limit.Count(iterations))
 	}
 	key := crypto.DeriveKey(password, file[saltAt:nonceAt], iterations)
 	plaintext, ok := key.Open(file[nonceAt:tagAt], file[headerSize:], file[tagAt:headerSize])

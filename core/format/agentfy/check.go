@@ -23,6 +23,8 @@ const (
 	mostEntries     = 20_000
 )
 
+const invalidEnding = ".invalid"
+
 const unverified = "Agentfy's importer is closed, so Unbale checks its published rules and cannot promise that it will take the package."
 
 var (
@@ -108,8 +110,8 @@ func checkFile(doc *document.Doc, v *format.Verdict) {
 		(strings.Contains(doc.Path, "/") || !strings.HasSuffix(doc.Path, ".md")) {
 		return
 	}
-	if isData && doc.Malformed != nil {
-		v.FaultSaying(refusal.From(doc.Malformed).Message, malformedJSON, doc.Root(), "", document.Rename(doc.Root(), doc.Path+".invalid"))
+	if isData && doc.Malformed != nil && !strings.HasSuffix(doc.Path, invalidEnding) {
+		v.FaultSaying(refusal.From(doc.Malformed).Message, malformedJSON, doc.Root(), "", document.Rename(doc.Root(), doc.Path+invalidEnding))
 	} else if doc.HasByteOrderMark() && (isData || !strings.HasPrefix(string(doc.Bytes()[:2]), "\xef")) {
 		v.Fault(format.ByteOrderMark, doc.Root(), "", document.Resave(doc))
 	}

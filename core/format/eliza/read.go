@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/unbale/unbale/core/agent"
 	"github.com/unbale/unbale/core/document"
@@ -77,6 +78,7 @@ func read(src *format.Source) (*agent.Bundle, error) {
 	}
 	r.readPeople()
 	r.readMemories(records["memories"])
+	r.readRelationships()
 	for task := range p.Get("tasks").Objects() {
 		r.agent.Schedules = append(r.agent.Schedules, readTask(task))
 	}
@@ -102,6 +104,29 @@ func (r *reader) readPeople() {
 			names := entity.Get("names")
 			r.addPerson(id, agent.Person{Source: entity, Name: agent.TextOf(names.First().Or(names))})
 		}
+	}
+}
+
+func (r *reader) readRelationships() {
+	ties := map[int32][]string{}
+	tie := func(person, other document.Value, arrow string, tags agent.Text) {
+		name := r.agent.Name.Peek()
+		if position, known := r.people[other.Text()]; known {
+			name = r.agent.People[position].Called()
+		} else if !r.isSelf(other.Bytes()) {
+			name = agent.Person{}.Called()
+		}
+		if position, known := r.people[person.Text()]; known {
+			ties[position] = append(ties[position], strings.TrimSuffix(arrow+name+": "+tags.Peek(), ": "))
+		}
+	}
+	for relationship := range r.Get("relationships").Objects() {
+		from, to, tags := relationship.Get("sourceEntityId"), relationship.Get("targetEntityId"), agent.Join(agent.TextsOf(relationship.Get("tags")), ", ")
+		tie(from, to, "→ ", tags)
+		tie(to, from, "← ", tags)
+	}
+	for position, lines := range ties {
+		r.agent.People[position].Ties = agent.Made(strings.Join(lines, "\n"))
 	}
 }
 

@@ -18,7 +18,7 @@ import (
 var (
 	legacyLayout = &format.Rule{
 		Code: "legacy_layout", Message: "Letta has refused this layout since version 0.12.",
-		Mend: "The legacy layout was upgraded: objects were numbered, and tools lost their timestamps.",
+		Mend: "The legacy layout was upgraded: blocks, tools and messages were numbered, and the agent refers to them.",
 	}
 	badName = &format.Rule{
 		Code: "invalid_name", Message: "Letta fails on a name with anything but letters, digits, spaces, _, - and '.",

@@ -2,6 +2,7 @@ package letta
 
 import (
 	"bytes"
+	"cmp"
 	"strconv"
 
 	"github.com/unbale/unbale/core/document"
@@ -63,6 +64,7 @@ func (n *numbering) number(list document.Value, prefix string) idScope {
 		id := stated
 		if _, ok := numberOf([]byte(id), prefix); !ok || n.taken[id] {
 			id, n.sound = n.next(prefix), false
+			n.Stash(object.Get("id"))
 			n.Fault(badID, object, "id", document.Set(object, "id", document.Quote(id)))
 		}
 		if n.taken[id] = true; scope[stated] == "" {
@@ -138,7 +140,7 @@ func (n *numbering) followSource(reference document.Value, sources idScope) {
 	}
 	sources[stated] = n.next("source")
 	added := document.Make(func(out *document.Builder) {
-		out.Key("id").String(sources[stated]).Key("name").String("files-" + sources[stated]).Key("embedding_config").Literal(defaultEmbedding)
+		out.Key("id").String(sources[stated]).Key("name").String(cmp.Or(stated, "files")).Key("embedding_config").Literal(defaultEmbedding)
 	})
 	n.Fault(absentSource, reference, "", document.Append(n.Get("sources"), added), document.ReplaceText(reference, sources[stated]))
 }

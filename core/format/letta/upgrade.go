@@ -40,7 +40,7 @@ func (f file) upgraded() []byte {
 	}
 	out.Object(func() {
 		blocks := list("blocks", f.Get("core_memory"), "block")
-		tools := list("tools", f.Get("tools"), "tool", "created_at", "updated_at", "is_deleted")
+		tools := list("tools", f.Get("tools"), "tool")
 		out.Key("agents").Array(func() {
 			out.Object(func() {
 				copyMembers(out.Key("id").String("agent-0"), f.Value,
