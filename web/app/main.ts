@@ -1,0 +1,2 @@
+import "./script-urls.ts";
+import "./app.ts";
