@@ -1,17 +1,99 @@
 # Needs only Go, Node and make.
+#
+#   make run     build, and serve the page on loopback (PORT=3000 chooses the port)
+#   make build   fill dist/, reproducibly
+#   make test    run every test: test-go, test-wasm, test-node and test-browser
+#   make lint    golangci-lint, ESLint and tsc
+#   make bench   time the module beside the baseline (BENCH="--jobs open --mb 1")
+#   make fuzz    run each fuzz target for FUZZTIME
+#
+# Two switches add checks to the tests. Those checks then fail, and never skip, if they cannot run.
+#
+#   UNBALE_CORPUS   the absolute path of a folder of real exports
+#   UNBALE_ORACLE   the folder of Eliza's own importer; `make oracle` installs it in .cache/oracle
+export UNBALE_CORPUS UNBALE_ORACLE
 
-GO_SOURCES := go.mod go.sum $(shell find core wasm scripts/directjumps -name '*.go' -not -name '*_test.go')
+FUZZTIME ?= 30s
+GOLANGCI_VERSION := v2.16.0
 
-.PHONY: build
-build: .cache/unbale.wasm node_modules/.package-lock.json
+GO_SOURCES := go.mod go.sum $(shell find core wasm scripts/directjumps -type f -not -name '*_test.go' -not -path '*/testdata/*')
+NODE_MODULES := node_modules/.package-lock.json
+GOLANGCI := .cache/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
+WITH_CHROME := CHROME_PATH=$$(node scripts/chrome.mjs) && export CHROME_PATH &&
+
+.PHONY: build run test test-go test-wasm test-node test-browser lint lint-go lint-web bench fuzz oracle clean
+.DELETE_ON_ERROR:
+
+build: .cache/unbale.wasm .cache/types/built $(NODE_MODULES)
 	npx esbuild scripts/build/main.ts --bundle --platform=node --format=esm --packages=external --outfile=.cache/build.mjs --log-level=warning
 	node .cache/build.mjs
 
-.cache/unbale.wasm: $(GO_SOURCES)
-	mkdir -p .cache && rm -f $@.part
+run: build
+	node dist/lib/cli.js serve $(if $(PORT),--port $(PORT))
+
+test: test-go test-wasm test-node test-browser
+
+test-go:
+	go test ./...
+
+test-wasm: .cache/bin/wasmbrowsertest .cache/bin/directjumps $(NODE_MODULES)
+	$(WITH_CHROME) GOOS=js GOARCH=wasm go test -short -exec "'$(CURDIR)/scripts/tools/run-in-browser'" ./core/... ./wasm
+
+test-node: build
+	$(WITH_CHROME) node --test --test-reporter=spec --test-concurrency=2 tests/node/*.test.mjs
+
+test-browser: build
+	$(WITH_CHROME) npx playwright test
+
+lint: lint-go lint-web
+
+lint-go: $(GOLANGCI)
+	$(GOLANGCI) run ./core/... ./scripts/...
+	GOOS=js GOARCH=wasm $(GOLANGCI) run ./wasm/...
+
+lint-web: $(NODE_MODULES)
+	npx eslint --max-warnings 0
+	npx tsc
+
+bench: build
+	$(WITH_CHROME) node scripts/bench/compare.mjs --lib dist/lib $(BENCH) $(if $(wildcard scripts/bench/page.mjs),&& node scripts/bench/page.mjs)
+
+fuzz:
+	@set -e; for package in $$(go list ./...); do \
+		targets=$$(go test -list '^Fuzz' $$package); \
+		for target in $$(echo "$$targets" | grep '^Fuzz'); do \
+			echo "$$package $$target"; go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) $$package; \
+		done; \
+	done
+
+oracle: .cache/oracle/installed
+
+clean:
+	rm -rf .cache dist test-results
+
+.cache/unbale.wasm: $(GO_SOURCES) .cache/bin/directjumps
+	rm -f $@.part
 	GOOS=js GOARCH=wasm go build -trimpath -buildvcs=false -ldflags='-s -w -buildid=' -o $@.part ./wasm
-	go run ./scripts/directjumps $@.part
+	.cache/bin/directjumps $@.part
 	mv $@.part $@
 
-node_modules/.package-lock.json: package-lock.json
-	npm ci --ignore-scripts --no-audit --no-fund
+.cache/types/built: $(shell find web -name '*.ts') tsconfig.json tsconfig.types.json $(NODE_MODULES)
+	rm -rf $(@D)
+	npx tsc --project tsconfig.types.json
+	touch $@
+
+.cache/bin/directjumps: $(wildcard scripts/directjumps/*.go)
+	go build -buildvcs=false -o $@ ./scripts/directjumps && touch $@
+
+.cache/bin/wasmbrowsertest: scripts/tools/go.mod
+	go build -C scripts/tools -o '$(CURDIR)/$@' github.com/agnivade/wasmbrowsertest && touch $@
+
+$(GOLANGCI):
+	GOBIN='$(CURDIR)/$(@D)' go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
+
+.cache/oracle/installed: $(wildcard scripts/oracle/*)
+	node scripts/oracle/setup.mjs $(@D)
+	touch $@
+
+$(NODE_MODULES): package-lock.json
+	npm ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error

@@ -31,3 +31,11 @@ const wasmExec = join(execFileSync("go", ["env", "GOROOT"], { encoding: "utf8" }
 
 export const workerModule = textModule("unbale:worker", () =>
   bundleToText("web/api/worker.ts", { format: "iife", alias: { "go:wasm_exec": wasmExec } }));
+
+/** Loads the API from the unbale.js beside the bundle, instead of holding a copy of it. */
+export const apiBeside: Plugin = {
+  name: "api-beside",
+  setup(hooks) {
+    hooks.onResolve({ filter: /\/api\/index\.ts$/ }, () => ({ path: "./unbale.js", external: true }));
+  },
+};
