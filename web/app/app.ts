@@ -48,7 +48,8 @@ export class App extends View {
     if (!clipboardData || target instanceof HTMLInputElement || target instanceof HTMLTextAreaElement) return;
     const files = fromTransfer(clipboardData);
     const text = clipboardData.getData("text/plain");
-    this.#take(files.length === 0 && text && !this.opened ? [fromText(text)] : files);
+    // Text counts only at the start: later it is more likely a password that missed its field.
+    this.#take(files.length === 0 && text && this.sources.length === 0 ? [fromText(text)] : files);
   };
 
   readonly #take = (sources: Source[]) => {

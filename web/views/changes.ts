@@ -1,9 +1,9 @@
-import type { Character, ExportOptions, Place } from "../api/types.ts";
+import type { Character, ExportOptions, Place, Summary } from "../api/types.ts";
 
 /** What the user has asked to change. The bundle itself never does: these become options of an export. */
 export interface Changes {
-  /** New names by the agent's position. */
-  names: Record<number, string>;
+  /** An export renames one agent, here by its position. */
+  rename?: { agent: number; name: string };
   text: Record<string, string>;
   place: Record<string, Place>;
   character: Partial<Character>;
@@ -11,7 +11,7 @@ export interface Changes {
   redact: string[];
 }
 
-export const NO_CHANGES: Changes = { names: {}, text: {}, place: {}, character: {}, remove: [], redact: [] };
+export const NO_CHANGES: Changes = { text: {}, place: {}, character: {}, remove: [], redact: [] };
 
 /** Views are read-only without one. */
 export interface Editor {
@@ -26,8 +26,13 @@ export function toggled<T>(list: T[], item: T): T[] {
   return list.includes(item) ? list.filter((other) => other !== item) : [...list, item];
 }
 
-export function exportOptions({ names, text, place, character, remove, redact }: Changes, agent: number): ExportOptions {
+/** The user's choices for an export, with their changes added. */
+export function withChanges(chosen: ExportOptions, { rename, text, place, character, remove, redact }: Changes, { agents }: Summary): ExportOptions {
   const kept = <T>(byRow: Record<string, T>) => Object.fromEntries(Object.entries(byRow).filter(([id]) => !remove.includes(id)));
   const edits = Object.entries({ text: kept(text), place: kept(place), character }).filter(([, values]) => Object.keys(values).length > 0);
-  return { name: names[agent], remove, redact, ...(edits.length > 0 && { edits: Object.fromEntries(edits) }) };
+  const options = { ...chosen, remove, redact, ...(edits.length > 0 && { edits: Object.fromEntries(edits) }) };
+  if (!rename || (chosen.agent ?? rename.agent) !== rename.agent) return options;
+  // A name goes to the main agent unless another is chosen, and choosing one leaves the others out.
+  const isMain = agents.length === 1 || agents.every(({ background }, i) => background === (i !== rename.agent));
+  return { ...options, name: rename.name, agent: isMain ? chosen.agent : rename.agent };
 }

@@ -7,8 +7,9 @@ import type { Editor } from "./changes.ts";
 import "./checks.ts";
 import { field, select } from "./fields.ts";
 import { Job } from "./job.ts";
-import { KINDS, type Location } from "./kinds.ts";
+import { KINDS, mainAgent, type Location } from "./kinds.ts";
 import { overview, type Analysis } from "./overview.ts";
+import { plainText } from "./plain-text.ts";
 import "./search.ts";
 import { valueOf, View } from "./view.ts";
 import { capital, number } from "./wording.ts";
@@ -28,7 +29,7 @@ export class Inspector extends View {
   @property({ attribute: false }) formats: FormatInfo[] = [];
   @property({ attribute: false }) editor?: Editor;
   @property({ attribute: false }) extras: ExtraView[] = [];
-  @state() private location: Location = { view: "overview" };
+  @property({ attribute: false }) location: Location = { view: "overview" };
   @state() private agent = 0;
   @state() private search = "";
   @state() private renaming = false;
@@ -53,7 +54,7 @@ export class Inspector extends View {
 
   protected override willUpdate(changed: PropertyValues): void {
     const { bundle } = this;
-    if (!this.hasUpdated) this.agent = Math.max(0, bundle.summary.agents.findIndex(({ background }) => !background));
+    if (!this.hasUpdated) this.agent = mainAgent(bundle.summary);
     if (changed.has("agent")) {
       this.#totals.run(async (call) => Object.fromEntries(await Promise.all(KINDS.map(async (kind) =>
         [kind, (await bundle.list(kind, { ...call, agent: this.agent, limit: 1, maxText: 1 })).total] as const))));
@@ -68,7 +69,6 @@ export class Inspector extends View {
 
   protected override render(): unknown {
     const view = this.search ? "search" : this.location.view;
-    const { note } = this.location;
     return html`<div class="inspector">
       ${this.#navigation(view)}
       <div class="view" data-view=${view}>
@@ -76,22 +76,33 @@ export class Inspector extends View {
           <h2 tabindex="-1" dir="auto">${view === "overview" ? this.#name() || "Unnamed agent" : capital(view)}</h2>
           ${view === "overview" ? this.#rename() : nothing}
         </header>
-        ${note && !this.search ? html`<p class="notice warn">${note}</p>` : nothing}
+        ${this.#note(view)}
         ${this.#view(view)}
         ${this.extras.map((extra) => html`<div ?hidden=${extra.view !== view}>${this.#visited.has(extra.view) ? extra.render(extra.view === view) : nothing}</div>`)}
       </div>
     </div>`;
   }
 
+  #note(view: string): unknown {
+    const { note, row } = this.location;
+    if (note && view !== "search") {
+      return html`<p class="notice warn">${note}</p>
+        ${view === "files" && row?.detail ? html`<pre class="source excerpt" tabindex="0">${plainText(row.detail)}</pre>` : nothing}`;
+    }
+    if (view !== "instructions" || Object.keys(this.editor?.changes.character ?? {}).length === 0) return nothing;
+    return html`<p class="notice">This is the file as it was opened. Your changes to it are under Character.</p>`;
+  }
+
   #name(): string {
-    return this.editor?.changes.names[this.agent] ?? this.bundle.summary.agents[this.agent]?.name ?? "";
+    const rename = this.editor?.changes.rename;
+    return rename?.agent === this.agent ? rename.name : this.bundle.summary.agents[this.agent]?.name ?? "";
   }
 
   #rename(): unknown {
     const { editor } = this;
     if (!editor) return nothing;
     const rename = (name: string) => {
-      editor.change({ names: { ...editor.changes.names, [this.agent]: name } }, "name");
+      editor.change({ rename: { agent: this.agent, name } }, "name");
     };
     return html`${this.renaming ? field("Name", this.#name(), rename) : nothing}
       <button type="button" @click=${() => (this.renaming = !this.renaming)}>${this.renaming ? "Done" : "Rename"}</button>`;

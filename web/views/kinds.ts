@@ -1,4 +1,4 @@
-import type { Bundle, CallOptions, ListKind, Row } from "../api/types.ts";
+import type { Bundle, CallOptions, ListKind, Row, Summary } from "../api/types.ts";
 
 /** What can be browsed, in the order of the navigation. */
 export const KINDS = ["instructions", "memories", "conversations", "documents", "skills", "tools", "schedules", "people", "logs", "files"] as const;
@@ -18,6 +18,9 @@ export function isProse(kind: ListKind, row: Row): boolean {
   return kind === "files" ? /\.md$/i.test(row.title) : !["tools", "logs", "people"].includes(kind) && row.role !== "tool";
 }
 
+/** The position of the first agent that talks to people. */
+export const mainAgent = ({ agents }: Summary): number => Math.max(0, agents.findIndex(({ background }) => !background));
+
 /** Where the user is. */
 export interface Location {
   view: string;
@@ -34,7 +37,7 @@ export function locationOf(kind: ListKind, row: Row, note?: string): Location {
 /** The row that holds a problem's or a finding's place; failing that, its file. */
 export async function locate(bundle: Bundle, at: { file?: string; path: string }, note: string, call: CallOptions): Promise<Location> {
   for (const kind of at.file || at.path ? SEARCHED : []) {
-    const [row] = (await bundle.list(kind, { ...call, at, limit: 1, maxText: 200 })).items;
+    const [row] = (await bundle.list(kind, { ...call, at, limit: 1, maxText: 2000 })).items;
     if (row) return locationOf(kind, row, note);
   }
   return { view: "files", note };

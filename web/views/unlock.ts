@@ -21,6 +21,7 @@ export class Unlock extends View {
   readonly #opening = new Job<void>(this);
   /** An Eliza archive within an age file needs both keys, one after the other. */
   #identity?: string;
+  #wasBusy = false;
 
   override connectedCallback(): void {
     super.connectedCallback();
@@ -41,7 +42,9 @@ export class Unlock extends View {
   }
 
   protected override updated(): void {
-    if (!this.eager || this.#opening.busy) return;
+    const justEnded = this.#wasBusy && !this.#opening.busy;
+    this.#wasBusy = this.#opening.busy;
+    if (!this.eager || !justEnded) return;
     const input = this.querySelector("input");
     input?.focus();
     input?.select();

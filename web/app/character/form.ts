@@ -27,8 +27,8 @@ export class CharacterForm extends View {
   #generatedField?: GenerateOptions["field"];
 
   get #character(): Character {
-    const { character, names } = this.editor.changes;
-    return { ...this.original, ...character, name: names[0] ?? this.original.name };
+    const { character, rename } = this.editor.changes;
+    return { ...this.original, ...character, name: rename?.name ?? this.original.name };
   }
 
   protected override willUpdate(): void {
@@ -45,7 +45,7 @@ export class CharacterForm extends View {
     const character = this.#character;
     const check = this.#check.value;
     const rename = (name: string, typing?: string) => {
-      this.editor.change({ names: { 0: name } }, typing);
+      this.editor.change({ rename: { agent: 0, name } }, typing);
     };
     const list = (title: string, key: "bio" | "adjectives" | "topics" | "postExamples") =>
       textList(title, key, character[key], check, (items, typing) => { this.#set({ [key]: items }, typing); });

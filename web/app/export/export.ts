@@ -1,7 +1,7 @@
 import { html, nothing, type PropertyValues } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import type { ExportOptions, FormatInfo, Output, Plan, Row } from "../../api/types.ts";
-import { exportOptions, type Changes } from "../../views/changes.ts";
+import { withChanges, type Changes } from "../../views/changes.ts";
 import { download } from "../../views/download.ts";
 import { cards } from "../../views/fields.ts";
 import { Job } from "../../views/job.ts";
@@ -48,11 +48,7 @@ export class Export extends View {
   protected override willUpdate(changed: PropertyValues): void {
     if (!this.purpose || !this.active || !["changes", "chosen", "active"].some((name) => changed.has(name))) return;
     const { bundle } = this.opened;
-    // A new name belongs to one agent, so renaming one of several chooses it.
-    const renamed = Object.keys(this.changes.names).map(Number)[0];
-    const agent = Number(this.chosen.agent ?? renamed ?? 0);
-    const options = { ...exportOptions(this.changes, agent), ...PRESETS[this.purpose], ...this.chosen };
-    if (options.name !== undefined && bundle.summary.agents.length > 1) options.agent = agent;
+    const options = withChanges({ ...PRESETS[this.purpose], ...this.chosen }, this.changes, bundle.summary);
     if (JSON.stringify(options) === JSON.stringify(this.#options)) return;
     this.#options = options;
     this.#saving.reset();

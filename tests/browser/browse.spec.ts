@@ -1,0 +1,94 @@
+import { gardener } from "../../web/app/samples/gardener.ts";
+import { gardenerSaying, upload } from "./support/archives.ts";
+import { expect, test } from "./support/test.ts";
+
+test("text is rendered, and has a source view that names hidden characters", async ({ user, page }) => {
+  const agents = gardener.agents.map((agent) => ({ ...agent, system: "Be **kind**.\u202E\n\nשלום עולם" }));
+  await user.open(upload("fern.af", { ...gardener, agents }));
+  await user.visit("Instructions");
+  await expect(page.locator(".prose strong")).toHaveText("kind");
+  await expect(page.locator(".prose p").last()).toHaveCSS("direction", "rtl");
+  await user.press("Source");
+  await expect(page.locator(".pane .source")).toContainText("Be **kind**.U+202E");
+});
+
+test("a conversation folds its tool calls", async ({ user, page }) => {
+  await user.sample("Letta");
+  await user.visit("Conversations");
+  const result = page.getByText("Fri 4 °C");
+  await expect(result).toBeHidden();
+  await page.getByText("Called night_temperatures").first().click();
+  await expect(result).toBeVisible();
+});
+
+test("a long conversation keeps few rows, and a search leads into it", async ({ user, page }) => {
+  const texts = Array.from({ length: 25_000 }, (_, i) => `Message number ${i}.`);
+  await user.open(upload("long.af", gardenerSaying(texts)));
+  await user.visit("Conversations");
+  await page.getByRole("group", { name: "Messages" }).press("End");
+  await expect(page.getByText("Message number 9999.")).toBeVisible();
+  expect(await page.locator(".message").count()).toBeLessThan(40);
+  await user.press("Next");
+  await expect(page.getByText("Message number 10000.")).toBeInViewport();
+
+  await page.keyboard.press("/");
+  await page.keyboard.type("NUMBER 21234.");
+  await expect(user.button("Messages 1")).toBeVisible();
+  await user.press("Show in its conversation");
+  await expect(page.locator(".message[aria-current=true]")).toContainText("Message number 21234.");
+  await expect(page.getByText("Message number 21235.")).toBeInViewport();
+});
+
+test("a 5 MB message is cut in the list, and can be read to its end", async ({ user, page }) => {
+  await user.open(upload("big.af", gardenerSaying([`${"All work and no play.\n".repeat(230_000)}The very end.`, "I see."])));
+  await user.visit("Conversations");
+  expect((await page.locator(".bubble").first().innerText()).length).toBeLessThan(2000);
+  await user.press("Show all");
+  await user.press("Load more");
+  const parts = page.getByLabel("Part", { exact: true });
+  await expect(parts.locator("option")).toHaveCount(317);
+  await parts.selectOption({ index: 316 });
+  await expect(page.getByRole("dialog")).toContainText("The very end.");
+});
+
+test("a problem leads to its place", async ({ user, page }) => {
+  const blocks = gardener.blocks.map((block) => (block.label === "human" ? { ...block, limit: "many" } : block));
+  await user.open(upload("fern.af", { ...gardener, blocks }));
+  await user.visit("Checks");
+  await user.press("blocks.1.limit");
+  await expect(page.getByRole("heading", { name: "human" })).toBeVisible();
+});
+
+test("the raw file is indented, and a search falls back on it", async ({ user, page }) => {
+  await user.open(upload("fern.af", gardener));
+  await user.visit("Files");
+  expect(await page.locator(".pane .source").textContent()).toBe(JSON.stringify(gardener, null, 2));
+  await page.getByRole("searchbox").fill("context_window");
+  await expect(page.locator(".pane mark")).toHaveText("context_window");
+  await page.getByRole("searchbox").fill("no such words");
+  await expect(page.getByText("Nothing holds")).toBeVisible();
+});
+
+test("each of several agents can be read and exported", async ({ user, page }) => {
+  const second = { ...gardener.agents[0], id: "agent-1", name: "Moss", system: "You tend the pond.", messages: [], in_context_message_ids: [] };
+  await user.open(upload("two.af", { ...gardener, agents: [...gardener.agents, second] }));
+  await page.getByLabel("Agent", { exact: true }).selectOption("Moss");
+  await user.visit("Instructions");
+  await expect(page.locator(".prose")).toHaveText("You tend the pond.");
+  await user.startExport("Move", "Eliza character");
+  await expect(user.refusal("choose_agent")).toBeVisible();
+  await page.getByLabel("Which agent", { exact: true }).selectOption("Moss");
+  expect(JSON.parse((await user.save()).buffer.toString())).toMatchObject({ name: "Moss" });
+});
+
+test("two bundles are compared side by side", async ({ user, page }) => {
+  const blocks = gardener.blocks.map((block) => ({ ...block, value: block.value.replace("dislikes", "adores") }));
+  await user.open(upload("old.af", gardener));
+  await user.visit("Compare");
+  await user.pick(upload("new.af", { ...gardener, blocks }));
+  await expect(page.getByRole("deletion")).toContainText("dislikes courgettes");
+  await expect(page.getByRole("insertion")).toContainText("adores courgettes");
+  await user.press("Compare with another");
+  await user.pick(upload("same.af", gardener));
+  await expect(page.getByText("The two hold the same.")).toBeVisible();
+});
