@@ -172,7 +172,7 @@ func (d *draft) withholdLogins() {
 	d.patch(patches)
 }
 
-const secretsReplaced = "Keys and tokens in the text were replaced by a marker that names what stood there." //nolint:gosec // not a credential
+const secretsReplaced = "Keys and tokens in the text were replaced by a marker that names what stood there."
 
 func (d *draft) removeSecrets() error {
 	removal, err := d.scanner.Remove(d.ctx, scan.Choice{KeepSecrets: d.KeepSecrets, Personal: d.RedactPersonal, Fingerprints: d.Redact})
@@ -210,7 +210,8 @@ func (d *draft) removeSecrets() error {
 			limit.Plural(n, "passage"), strings.Join(removal.Doubtful.Places[:min(3, len(removal.Doubtful.Places))], ", "))
 	}
 	if n := len(removal.Unsearched); n > 0 && !d.KeepSecrets {
-		d.report.Warn("The source has %s that could not be searched for secrets.", limit.Plural(n, "binary file"))
+		d.report.Warn("The source has %s that could not be searched for secrets. %s: %s", limit.Plural(n, "part"),
+			document.Place{File: removal.Unsearched[0].File, Path: removal.Unsearched[0].Path}, removal.Unsearched[0].Reason)
 	}
 	return nil
 }

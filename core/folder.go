@@ -37,7 +37,7 @@ func OpenFolder(ctx context.Context, files []File, options OpenOptions) (*Bundle
 		listing = appendFile(listing, file.Path, file.Data)
 	}
 	sum := u.Crypto.SHA256(listing)
-	u.layers++
+	u.layers, u.startHash = 1, func() func() [sha256.Size]byte { return sum }
 	if err := u.readFolder(folder, 0); err != nil {
 		return nil, refuse(err, nil)
 	}

@@ -1,10 +1,9 @@
 package core_test
 
 import (
+	"bytes"
 	"errors"
 	"testing"
-
-	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/unbale/unbale/core"
 	"github.com/unbale/unbale/core/internal/fixture"
@@ -64,8 +63,9 @@ func fuzzFolder(f *testing.F, name string) {
 	seed(f, fixture.Bytes(name))
 	f.Fuzz(func(t *testing.T, data []byte, choice uint8) {
 		var files []core.File
-		for _, file := range txtar.Parse(data).Files {
-			files = append(files, core.File{Path: file.Name, Data: file.Data})
+		for file := range bytes.SplitSeq(bytes.TrimPrefix(data, []byte("-- ")), []byte("\n-- ")) {
+			name, content, _ := bytes.Cut(file, []byte(" --\n"))
+			files = append(files, core.File{Path: string(name), Data: content})
 		}
 		exercise(t, files, choice)
 	})

@@ -53,7 +53,8 @@ type Row struct {
 	Editable bool `json:"editable,omitzero"`
 	// Role is who spoke, a memory's place or a tool's type.
 	Role string `json:"role,omitzero"`
-	// Detail is a description, a call's arguments, a thought or a schedule.
+	// Detail is a description, a call's arguments, a thought, a schedule, or the
+	// JSON that [ListOptions.At] names in a file.
 	Detail       string `json:"detail,omitzero"`
 	Time         string `json:"time,omitzero"`
 	Conversation string `json:"conversation,omitzero"`
@@ -83,9 +84,9 @@ func (id rowID) spell(kind agent.Kind) string {
 // parseRowID finds the thing that a row's id names.
 func parseRowID(model *agent.Bundle, text string) (kind agent.Kind, id rowID, err error) {
 	if parts := strings.Split(text, "/"); len(parts) == 3 {
-		owner, err1 := strconv.Atoi(parts[1])
-		position, err2 := strconv.Atoi(parts[2])
-		if err1 == nil && err2 == nil && owner >= 0 && owner < len(model.Agents) && model.Agents[owner].Has(parts[0], position) {
+		owner, err1 := strconv.ParseUint(parts[1], 10, 31)
+		position, err2 := strconv.ParseUint(parts[2], 10, 31)
+		if err1 == nil && err2 == nil && int(owner) < len(model.Agents) && model.Agents[owner].Has(parts[0], int(position)) {
 			return parts[0], rowID{int32(owner), int32(position)}, nil
 		}
 	}
@@ -114,7 +115,25 @@ func (b *Bundle) List(ctx context.Context, kind string, options ListOptions) (Pa
 		options.Limit = usualLimit
 	}
 	page := ids[min(options.Offset, len(ids)):]
-	return Page{Total: len(ids), Items: b.rows(kind, page[:min(len(page), options.Limit, highestLimit)], options.MaxText)}, nil
+	rows := b.rows(kind, page[:min(len(page), options.Limit, highestLimit)], options.MaxText)
+	if kind == filesKind && options.At != nil && len(rows) > 0 {
+		rows[0].Detail = closeUp(options.At.In(b.source.Docs), options.MaxText)
+	}
+	return Page{Total: len(ids), Items: rows}, nil
+}
+
+// closeUp shows a value within a file, laid out unless it is too large to read anyway.
+func closeUp(v document.Value, maxText int) string {
+	const largestLaidOut = 1 << 20
+	if v.Ordinal() == 0 {
+		return ""
+	}
+	raw := v.Raw()
+	if len(raw) <= largestLaidOut && v.Kind() != document.Text {
+		raw = document.Indented(raw)
+	}
+	shown, _ := clip(string(raw), maxText)
+	return shown
 }
 
 func (b *Bundle) narrow(kind string, ids []rowID, options ListOptions) (kept []rowID) {

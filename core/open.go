@@ -53,11 +53,13 @@ func Open(ctx context.Context, data []byte, options OpenOptions) (*Bundle, error
 		return nil, err
 	}
 	u.size = len(data)
-	sum := u.Crypto.SHA256(data)
+	if u.startHash = sync.OnceValue(func() func() [32]byte { return u.Crypto.SHA256(data) }); !seal.IsEliza(data) {
+		u.startHash()
+	}
 	if err := u.unwrap(data); err != nil {
 		return nil, refuse(err, nil)
 	}
-	return u.bundle(sum)
+	return u.bundle(u.startHash())
 }
 
 func (u *unwrapper) bundle(sum func() [32]byte) (*Bundle, error) {

@@ -41,9 +41,12 @@ type wrapping struct {
 // An unwrapper peels an input down to its documents.
 type unwrapper struct {
 	OpenOptions
-	ctx    context.Context
-	parser *document.Parser
-	layers int
+	ctx context.Context
+	// startHash starts hashing the input, once, and returns what waits for the sum.
+	startHash func() func() [32]byte
+	parser    *document.Parser
+	// layers counts the wrappers so far, and held the bytes of the inner ones.
+	layers, held int
 	// packedSize is that of the gzip around a tar.
 	packedSize int
 
@@ -86,6 +89,12 @@ func Admit(paths []string, sizes []int, limits limit.Limits) (unwanted []int, er
 func (u *unwrapper) unwrap(data []byte) (err error) {
 	if u.layers++; u.layers > mostWrappers {
 		return refusal.TooLarge.Because("The file is wrapped more than %d times over.", mostWrappers).Try("Unpack it yourself, and open what is inside.")
+	}
+	if u.layers > 1 && (pack.IsGzip(data) || pack.IsZip(data) || seal.IsEliza(data)) {
+		// Layer upon layer, each within the limit, must not add up to many times it.
+		if u.held += len(data); u.held > u.Limits.PackedBytes {
+			return refusal.TooLarge.Because("The archives within this archive come to more than %s.", limit.Size(u.Limits.PackedBytes))
+		}
 	}
 	switch {
 	case seal.IsEliza(data):
@@ -136,7 +145,12 @@ func (u *unwrapper) unseal(data []byte) (err error) {
 	if err := progress.Checkpoint(u.ctx, progress.Decrypting, 0, 0); err != nil {
 		return err
 	}
-	if u.deflated, err = seal.OpenEliza(u.Crypto, data, u.Password, u.Limits); err != nil {
+	decrypt, err := seal.OpenEliza(u.Crypto, data, u.Password, u.Limits)
+	if err != nil {
+		return err
+	}
+	u.startHash() // while the key is derived
+	if u.deflated, err = decrypt(); err != nil {
 		return err
 	}
 	u.encrypted, u.sealed, u.format = true, true, eliza.Format

@@ -44,7 +44,7 @@ func transcript(example []Line) Text {
 			said += " (actions: " + actions.Peek() + ")"
 		}
 		lines = append(lines, said)
-		from = slices.Concat(from, line.Speaker.Sources(), line.Text.Sources(), actions.Sources())
+		from = append(from, slices.Concat(line.Speaker.Sources(), line.Text.Sources(), actions.Sources())...)
 	}
 	return Made(strings.Join(lines, "\n"), from...)
 }

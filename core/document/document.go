@@ -89,6 +89,7 @@ type Doc struct {
 	indexOnce  sync.Once
 	flawedOnce sync.Once
 	flawed     []Value
+	wide       wideObjects
 }
 
 // File holds a file that is not JSON.

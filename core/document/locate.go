@@ -143,6 +143,9 @@ func (c *cursor) path() string {
 }
 
 func (c *cursor) lineOf(v Value) int {
+	if !c.doc.spaced && !c.doc.lines {
+		return 1
+	}
 	start := int(v.node().start)
 	c.line += bytes.Count(c.doc.Data[c.offset:start], []byte("\n"))
 	c.offset = start

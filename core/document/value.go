@@ -185,8 +185,11 @@ func (v Value) Get(name string) (member Value) {
 	if v.Kind() != Object {
 		return Value{}
 	}
-	nodes, data := v.doc.nodes, v.doc.Data
+	nodes, data, scanned := v.doc.nodes, v.doc.Data, 0
 	for at, end := v.at+1, v.at+nodes[v.at].size(); at < end; at += nodes[at].size() {
+		if scanned++; scanned > widestScanned {
+			return v.getFromWide(name)
+		}
 		// Where the closing quote would stand rules out most names at once.
 		n := &nodes[at]
 		closing := n.name + 1 + uint32(len(name))

@@ -141,8 +141,9 @@ func problems(faults []fault) []Problem {
 		values[i] = f.at
 	}
 	list := make([]Problem, len(faults))
-	for i, place := range document.Places(values) {
-		f := faults[i]
+	places := document.Places(values)
+	for i, f := range faults {
+		place := places[i]
 		path := strings.Trim(place.Path+"."+f.member, ".")
 		list[i] = Problem{f.rule.Code, place.File, path, f.message, f.mendable}
 	}

@@ -53,7 +53,9 @@ func isPlaceholder(value []byte) bool {
 	}
 	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return strings.ContainsRune(" _-.:", r) })
 	// A word of letters and digits is the mark of a real value.
-	if slices.ContainsFunc(words, func(word string) bool { return !letters.holds([]byte(word)) && !digits.holds([]byte(word)) && len(word) > 3 }) {
+	if slices.ContainsFunc(words, func(word string) bool {
+		return !letters.holds([]byte(word)) && !digits.holds([]byte(word)) && len(word) > 3
+	}) {
 		return false
 	}
 	fillers, nouns := 0, 0

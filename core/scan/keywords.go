@@ -81,6 +81,19 @@ func (k *keywords[T]) find(text []byte, found func(payload T, start, end int) bo
 	}
 }
 
+// nextUnbroken returns the next of the positions from at, stride apart, at which
+// eight bytes have no space, or -1. A run of stride+7 bytes without one cannot
+// be missed, and prose seldom stops it.
+func nextUnbroken(text []byte, at, stride int) int {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	for ; at+8 <= len(text); at += stride {
+		if w := binary.LittleEndian.Uint64(text[at:]) ^ ones*' '; (w-ones)&^w&highs == 0 {
+			return at
+		}
+	}
+	return -1
+}
+
 // skip passes over text in which nothing is filed, six positions to a branch.
 func (k *keywords[T]) skip(text []byte, at int) int {
 	filed := k.filed

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/unbale/unbale/core/refusal"
 )
 
 // Nothing that a rule looks for is shorter than this.
@@ -34,6 +36,10 @@ type rule struct {
 	match func(text []byte, start, end int) (h hit, found bool)
 	// sweep serves a rule without anchors. It too must work on escaped text.
 	sweep func(text []byte, found func(hit))
+	// confirm, if set, has the last word on a hit. It and the match of a costly
+	// rule are a thousand times slower than the rest, and so are rationed.
+	confirm func(found []byte) bool
+	costly  bool
 }
 
 // A hit is one thing found. A rule may leave out the rule, and the label.
@@ -78,17 +84,30 @@ func newRuleSet(rules []*rule) *ruleSet {
 }
 
 // suspects reports whether text, which may be JSON-escaped, is worth decoding.
-func (s *search) suspects(text []byte) (suspect bool) {
+func (s *search) suspects(text []byte) bool {
+	s.suspected = false
 	s.rules.anchors.find(text, func(r *rule, start, end int) bool {
-		suspect = r.near == nil || r.near(text, start, end)
-		return !suspect
+		s.suspected = r.near == nil || r.near(text, start, end)
+		return !s.suspected
 	})
 	for _, r := range s.rules.sweepers {
-		if !suspect {
-			r.sweep(text, func(hit) { suspect = true })
+		if !s.suspected {
+			r.sweep(text, s.suspect)
 		}
 	}
-	return suspect || s.values.suspects(text)
+	return s.suspected || s.values.suspects(text)
+}
+
+const mostHits = 1_000_000
+
+// affords spends one costly check. When they run out, the scan says so.
+func (s *search) affords() bool {
+	const granted, bytesPerCheck = 10_000, 8 << 10
+	allowance := granted + s.total/bytesPerCheck
+	if s.costlyChecks++; s.costlyChecks == allowance+1 && s.host.Exists() {
+		s.unsearched = append(s.unsearched, unsearchedValue{s.host, "From here on, there was too much that resembles a command or a wallet's key to check it all."})
+	}
+	return s.costlyChecks <= allowance
 }
 
 // hitsIn returns what the rules find in decoded text, in order.
@@ -97,12 +116,15 @@ func (s *search) hitsIn(text []byte) (hits []hit) {
 		return nil
 	}
 	add := func(h hit, r *rule) {
-		h.rule = cmp.Or(h.rule, r)
-		hits = append(hits, h)
+		if h.rule = cmp.Or(h.rule, r); len(hits) == mostHits {
+			s.err = refusal.TooLarge.Because("One text has more than a million findings, which is more than can be searched.")
+		} else if h.rule.confirm == nil || s.affords() && h.rule.confirm(text[h.start:h.end]) {
+			hits = append(hits, h)
+		}
 	}
 	var looked map[*rule]int
 	s.rules.anchors.find(text, func(r *rule, start, end int) bool {
-		if r.match == nil || start < looked[r] || r.near != nil && !r.near(text, start, end) {
+		if r.match == nil || start < looked[r] || r.near != nil && !r.near(text, start, end) || r.costly && !s.affords() {
 			return true
 		}
 		h, found := r.match(text, start, end)

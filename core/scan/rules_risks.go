@@ -64,7 +64,7 @@ func risks() []*rule {
 	for _, r := range riskTable {
 		rules = append(rules, &rule{
 			id: r.id, class: Risk, severity: r.severity, label: strings.ReplaceAll(r.id, "-", " "), reason: r.reason,
-			anchors: strings.Split(r.anchors, "|"), match: matchLine(r.expression),
+			anchors: strings.Split(r.anchors, "|"), match: matchLine(r.expression), costly: true,
 		})
 	}
 	return rules

@@ -87,7 +87,8 @@ func matchTelegram(text []byte, colon, _ int) (hit, bool) {
 // of its length cannot miss it. It begins with its bot's id in base64.
 func sweepDiscord(text []byte, found func(hit)) {
 	const shortestID, longestID, shortest, longest = 23, 28, 58, 256
-	for at := shortest - 1; at < len(text); at += shortest {
+	const stride = shortest - 7
+	for at := nextUnbroken(text, stride-1, stride); at >= 0; at = nextUnbroken(text, at+stride, stride) {
 		from, to := dotted.back(text, at, shortest), dotted.span(text, at, longest)
 		if to-from < shortest {
 			continue

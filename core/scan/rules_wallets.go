@@ -6,7 +6,6 @@ import (
 	"crypto/sha256"
 	"math/big"
 	"strings"
-	"sync"
 
 	"github.com/cosmos/go-bip39"
 )
@@ -17,16 +16,16 @@ import (
 var (
 	seedPhrase = &rule{
 		id: "seed-phrase", class: Secret, severity: High, certain: true, label: "seed phrase",
-		reason: "These words are a wallet's recovery phrase.",
+		reason: "These words are a wallet's recovery phrase.", sweep: sweepPhrases,
 	}
 	checkedWalletKey = &rule{
 		id: "wallet-keypair", class: Secret, severity: High, certain: true, label: "wallet key",
-		reason: "This is a Solana key pair or a Bitcoin private key, by its own check.",
+		reason: "This is a Solana key pair or a Bitcoin private key, by its own check.", sweep: sweepKeys, confirm: isCheckedKey,
 	}
 )
 
 func walletRules() []*rule {
-	return []*rule{{sweep: sweepWallets}, seedPhrase, checkedWalletKey}
+	return []*rule{seedPhrase, checkedWalletKey}
 }
 
 var isWalletQualifier = oneOf("private priv secret wallet signer deployer")
@@ -101,18 +100,17 @@ func isCheckedKey(word []byte) bool {
 const (
 	shortestPhrase = 12
 	longestPhrase  = 24
-	// Twelve of the shortest words take this many bytes, and every key takes more,
+	// Twelve of the shortest words take this many bytes,
 	// so looking at one word in each such stretch misses none.
-	walletStride = shortestPhrase*len("act ") - 1
+	phraseStride = shortestPhrase*len("act ") - 1
 )
 
-var seedBeginnings = sync.OnceValue(func() *[1 << 16]bool {
-	var set [1 << 16]bool
+var seedBeginnings = func() (set [1 << 16]bool) {
 	for _, word := range bip39.WordList {
 		set[beginningOf([]byte(word))] = true
 	}
-	return &set
-})
+	return set
+}()
 
 func beginningOf(word []byte) uint16 {
 	return hashAt(word, 0) + uint16(len(word))*uint16(word[len(word)-1]|0x20)
@@ -120,7 +118,7 @@ func beginningOf(word []byte) uint16 {
 
 // seedIndex returns a word's position in the BIP-39 list, or -1.
 func seedIndex(word []byte) int {
-	if len(word) < 3 || len(word) > 8 || !seedBeginnings()[beginningOf(word)] {
+	if len(word) < 3 || len(word) > 8 || !seedBeginnings[beginningOf(word)] {
 		return -1
 	}
 	if index, listed := bip39.ReverseWordMap[strings.ToLower(string(word))]; listed {
@@ -142,19 +140,28 @@ func wordFrom(text []byte, at int) (start, end int) {
 	return start, end
 }
 
-func sweepWallets(text []byte, found func(hit)) {
-	for at := walletStride - 1; at < len(text); at += walletStride {
-		if base58[text[at]] && base58[text[at-8]] && base58[text[at-4]] || base58[text[at]] && at+8 < len(text) && base58[text[at+8]] && base58[text[at+4]] {
-			start, end := base58.back(text, at, 100), base58.span(text, at, 100)
-			if start > 0 && text[start-1] == '\\' {
-				start++
-			}
-			if isCheckedKey(text[start:end]) {
-				found(hit{start: start, end: end, rule: checkedWalletKey})
-				at = end
-				continue
-			}
+// isCalledSignature spares the check on the links and labels that fill a trading agent's history.
+func isCalledSignature(before []byte) bool {
+	label := bytes.TrimRight(before[max(0, len(before)-16):], `:="\ `)
+	return bytes.HasSuffix(label, []byte("/tx/")) || bytes.HasSuffix(label, []byte("ignature"))
+}
+
+func sweepKeys(text []byte, found func(hit)) {
+	const shortest, longest, stride = 51, 88, 51 - 7
+	for at := nextUnbroken(text, stride-1, stride); at >= 0; at = nextUnbroken(text, at+stride, stride) {
+		start, end := base58.back(text, at, longest+1), base58.span(text, at, longest+1)
+		if start > 0 && text[start-1] == '\\' {
+			start++
 		}
+		if length := end - start; (length == shortest || length == shortest+1 || length >= longest-2 && length <= longest) && !isCalledSignature(text[:start]) {
+			found(hit{start: start, end: end})
+			at = end - 1
+		}
+	}
+}
+
+func sweepPhrases(text []byte, found func(hit)) {
+	for at := phraseStride - 1; at < len(text); at += phraseStride {
 		if start, end := wordFrom(text, at); seedIndex(text[start:end]) >= 0 {
 			at = max(at, findPhrases(text, start, found))
 		}
@@ -188,7 +195,7 @@ func findPhrases(text []byte, start int, found func(hit)) (end int) {
 	if len(words) >= shortestPhrase && isPhrase(text[:start], indices) {
 		// The words around a phrase may be on the list too. Which of several
 		// windows is the true one cannot be told, so the whole run goes.
-		found(hit{start: words[0].start, end: end, rule: seedPhrase})
+		found(hit{start: words[0].start, end: end})
 	}
 	return end
 }

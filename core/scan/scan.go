@@ -84,6 +84,7 @@ func (s *Scanner) Masker() func(string) string {
 	search := s.newSearch(context.Background(), secretRules())
 	_ = search.learnValues() // past the limit on values, the rules alone still apply
 	return func(text string) string {
+		search := *search // each text has its own allowance, and callers may be concurrent
 		hits := slices.DeleteFunc(search.hitsIn([]byte(text)), func(h hit) bool { return !h.rule.certain })
 		return string(withMarkers([]byte(text), hits))
 	}

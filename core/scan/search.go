@@ -28,9 +28,12 @@ type search struct {
 	values  *valueSet
 	known   map[string]string
 	learned bool
-	recent  harmlessTexts
-	judge   judge
-	err     error
+	recent  *harmlessTexts
+	// suspect sets suspected. It is made once, not for each of a million strings.
+	suspect   func(hit)
+	suspected bool
+	judge     judge
+	err       error
 
 	// trail is the way to the current value; host is the end of it in the
 	// archive's own file, around any nested JSON.
@@ -40,7 +43,7 @@ type search struct {
 	unset      map[document.Value]bool
 	unsearched []unsearchedValue
 
-	done, total, checked int
+	done, total, checked, costlyChecks int
 }
 
 type unsearchedValue struct {
@@ -50,6 +53,7 @@ type unsearchedValue struct {
 
 func (s *Scanner) newSearch(ctx context.Context, rules *ruleSet) *search {
 	found := &search{Scanner: s, ctx: ctx, rules: rules, known: maps.Clone(s.known), unset: map[document.Value]bool{}}
+	found.suspect = func(hit) { found.suspected = true }
 	for _, object := range s.hints.Unset {
 		found.unset[object] = true
 	}
@@ -61,7 +65,7 @@ func (s *Scanner) newSearch(ctx context.Context, rules *ruleSet) *search {
 
 func (s *search) learnValues() (err error) {
 	s.values, err = newValueSet(s.known)
-	s.recent = harmlessTexts{}
+	s.recent = &harmlessTexts{}
 	return err
 }
 
@@ -79,7 +83,7 @@ func (s *search) run(newJudge func() judge) (patches []document.Patch, err error
 		if err := s.learnValues(); err != nil {
 			return nil, err
 		}
-		s.judge, s.unsearched, s.done, s.checked, patches = newJudge(), nil, 0, 0, nil
+		s.judge, s.unsearched, s.done, s.checked, s.costlyChecks, patches = newJudge(), nil, 0, 0, 0, nil
 		for _, doc := range s.docs {
 			s.host, s.trail = doc.Root(), append(s.trail[:0], doc.Root())
 			if path, changed := s.clean([]byte(doc.Path)); changed {

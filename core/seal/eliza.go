@@ -31,21 +31,24 @@ func IsEliza(file []byte) bool {
 	return len(head) >= recognisable && bytes.HasPrefix([]byte(elizaFamily), head)
 }
 
-// OpenEliza decrypts a container.
-func OpenEliza(crypto Crypto, file []byte, password string, limits limit.Limits) ([]byte, error) {
+// OpenEliza starts on a container's key, and returns a function that waits for
+// it and decrypts.
+func OpenEliza(crypto Crypto, file []byte, password string, limits limit.Limits) (decrypt func() ([]byte, error), err error) {
 	iterations, err := elizaIterations(file, limits)
 	if err != nil {
 		return nil, err
 	}
 	if password == "" {
-		return nil, refusal.PasswordRequired.Because("This is an Eliza archive, encrypted with AES-256-GCM under %s rounds of PBKDF2. Nothing else shows without its password.", limit.Count(iterations))
+		return nil, refusal.PasswordRequired.Because("This is an Eliza archive, encrypted with AES-256-GCM under %s rounds of PBKDF2. "+
+			"Nothing else shows without its password.", limit.Count(iterations))
 	}
 	key := crypto.DeriveKey(password, file[saltAt:nonceAt], iterations)
-	plaintext, ok := key.Open(file[nonceAt:tagAt], file[headerSize:], file[tagAt:headerSize])
-	if !ok {
+	return func() ([]byte, error) {
+		if plaintext, ok := key.Open(file[nonceAt:tagAt], file[headerSize:], file[tagAt:headerSize]); ok {
+			return plaintext, nil
+		}
 		return nil, refusal.WrongPassword.New()
-	}
-	return plaintext, nil
+	}, nil
 }
 
 // elizaIterations checks the header before any of the work it asks for is done.

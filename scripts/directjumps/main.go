@@ -64,4 +64,6 @@ func rewriteCode(section []byte) []byte {
 
 func appendNumber(out []byte, n int) []byte { return binary.AppendUvarint(out, uint64(n)) }
 
-func appendSized(out, content []byte) []byte { return append(appendNumber(out, len(content)), content...) }
+func appendSized(out, content []byte) []byte {
+	return append(appendNumber(out, len(content)), content...)
+}

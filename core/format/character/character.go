@@ -34,7 +34,16 @@ func sniff(src *format.Source) bool {
 	root := src.Root()
 	has := func(name string) bool { return root.Get(name).Exists() }
 	return slices.ContainsFunc([]string{"bio", "lore", "messageExamples", "postExamples", "adjectives", "modelProvider"}, has) ||
-		has("name") && (root.Get("system").IsText() || root.Get("style").Get("all").Exists() || has("knowledge") || root.Size() == 2)
+		has("name") && (root.Get("system").IsText() || root.Get("style").Get("all").Exists() || has("knowledge") || onlyKnownFields(root))
+}
+
+func onlyKnownFields(root document.Value) bool {
+	for member := range root.Members() {
+		if Shape.Order(member.Name()) < 0 {
+			return false
+		}
+	}
+	return true
 }
 
 var leftovers = slices.Concat(

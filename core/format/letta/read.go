@@ -13,8 +13,11 @@ import (
 
 var unattached = &agent.Loss{Kind: "unattached objects", Reason: "These blocks, tools and files belong to no agent."}
 
-// Agents can share objects, so the model can be larger than the file.
 const mostAgents = 1000
+
+// Agents share objects, so a small file can stand for a huge one. This is how
+// many bytes the agents may refer to between them, beyond the file's own size.
+const mostShared = 64 << 20
 
 type reader struct {
 	file
@@ -23,6 +26,7 @@ type reader struct {
 	skills        []agent.Skill
 	servers       []agent.Tool
 	used          map[document.Value]bool
+	referredTo    int
 }
 
 func read(src *format.Source) (*agent.Bundle, error) {
@@ -44,6 +48,10 @@ func read(src *format.Source) (*agent.Bundle, error) {
 	}
 	for source := range f.agents() {
 		bundle.Agents = append(bundle.Agents, r.readAgent(source))
+		if r.referredTo > len(f.Raw())+mostShared {
+			return nil, refusal.TooLarge.Because("The file's agents share more than 64 MiB of blocks, tools, files and skills between them.").
+				Try("Export the agents in smaller groups.")
+		}
 	}
 	if len(bundle.Agents) == 0 {
 		return nil, refusal.NotAnArchive.Because("This looks like a Letta file, but it holds no agent.").At("agents")
@@ -89,20 +97,29 @@ func (r *reader) readAgent(source document.Value) *agent.Agent {
 		Instructions: readPrompt(source.Get("system")),
 	}
 	for _, block := range blocksOf(source, r.blocks) {
-		r.used[block] = true
+		r.use(block)
 		a.Memories = append(a.Memories, readBlock(block))
 	}
 	for _, tool := range append(attached(source.Get("tool_ids"), r.tools), slices.Collect(source.Get("tools").Elements())...) {
-		r.used[tool] = true
+		r.use(tool)
 		a.Tools = append(a.Tools, readTool(tool))
 	}
 	r.readDocuments(source, a)
 	// Neither is linked to an agent, so they go to those that people talk to.
 	if !a.Background || r.Get("agents").Len() == 1 {
 		a.Skills, a.Tools = r.skills, append(a.Tools, r.servers...)
+		r.referredTo += len(r.Get("skills").Raw()) + len(r.Get("mcp_servers").Raw())
 	}
 	readHistory(source.Get("messages"), a, r.speaksThroughTool(sort))
 	return a
+}
+
+func (r *reader) use(object document.Value) {
+	const entry = 256 // what even an empty object takes in the model
+	if r.used[object] {
+		r.referredTo += entry
+	}
+	r.used[object], r.referredTo = true, r.referredTo+len(object.Raw())
 }
 
 func blocksOf(source document.Value, shared map[string]document.Value) []document.Value {
@@ -186,7 +203,7 @@ func (r *reader) readDocuments(source document.Value, a *agent.Agent) {
 		}
 		seen[id] = true
 		for _, file := range r.files[id] {
-			r.used[file] = true
+			r.use(file)
 			// A skill's file that Unbale wrote out again is not a document of its own.
 			if isSkillCopy(file) && len(r.skills) > 0 {
 				a.Asides = append(a.Asides, agent.Aside{Source: file, Why: agent.Bookkeeping})

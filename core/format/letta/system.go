@@ -1,6 +1,7 @@
 package letta
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -38,7 +39,7 @@ func rendered(source document.Value, shared map[string]document.Value) string {
 }
 
 // finish renders the system messages again for each agent whose prompt, blocks
-// or open files have changed. Superseded ones hold old copies, so they all are.
+// or open files have changed. Superseded ones hold old copies, and are blanked.
 func finish(before, after *format.Source) (patches []document.Patch) {
 	state := func(source document.Value, text string) string {
 		return text + string(source.Get("files_agents").AppendCompact(nil))
@@ -56,12 +57,31 @@ func finish(before, after *format.Source) (patches []document.Patch) {
 		if slices.Contains(unchanged, state(source, text)) {
 			continue
 		}
-		parts := textParts(document.Quote(text))
+		live := liveSystemMessage(source)
 		for record := range source.Get("messages").Objects() {
-			if record.Get("role").Is("system") {
-				patches = append(patches, document.Set(record, "content", parts))
+			if record == live {
+				patches = append(patches, document.Set(record, "content", textParts(document.Quote(text))))
+			} else if record.Get("role").Is("system") {
+				patches = append(patches, document.Set(record, "content", textParts([]byte(`"(superseded)"`))))
 			}
 		}
 	}
 	return patches
+}
+
+// liveSystemMessage returns the system message that is in context or, if none
+// is, the first, which is the one that mending puts there.
+func liveSystemMessage(source document.Value) (first document.Value) {
+	id, position := source.Get("in_context_message_ids").First().Text(), 0
+	index, indexed := source.Get("in_context_message_indices").First().Int()
+	for record := range source.Get("messages").Elements() {
+		if record.Get("role").Is("system") {
+			if record.Get("id").Is(id) || indexed && position == index || record.Get("in_context").Bool() {
+				return record
+			}
+			first = cmp.Or(first, record)
+		}
+		position++
+	}
+	return first
 }

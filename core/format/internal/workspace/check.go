@@ -33,9 +33,13 @@ func (f Folder) CheckNames(v *format.Verdict, read ...string) {
 			v.Fault(miscasedName, file, "", document.Rename(file, name))
 		}
 	}
+	paths := map[string]bool{}
+	for _, doc := range f.docs {
+		paths[doc.Path] = true
+	}
 	folders, _ := f.SkillFolders()
 	for _, folder := range slices.Sorted(maps.Keys(folders)) {
-		if file, name := folders[folder], Skills+folder+"/"+agent.SkillFile; file.Doc().Path != name && f.File(name) == file {
+		if file, name := folders[folder], Skills+folder+"/"+agent.SkillFile; !paths[name] {
 			v.Fault(miscasedName, file, "", document.Rename(file, name))
 		}
 	}
