@@ -17,10 +17,6 @@ export function usage(message: string, hint = "Add --help to see what is accepte
   return new UnbaleError({ code: "usage", message, hint });
 }
 
-export function cancelled(): UnbaleError {
-  return new UnbaleError({ code: "cancelled", message: "The work was cancelled.", hint: "Nothing was changed." });
-}
-
 /** The system's own words for a failed call, without the paths that Node adds to them. */
 export function causeOf(error: unknown): string {
   const { errno = 0, message } = error as NodeJS.ErrnoException;
@@ -33,7 +29,9 @@ export function explain(error: unknown): UnbaleError {
     const how = HOW[error.code];
     return how ? new UnbaleError({ ...error.toJSON(), hint: `${error.hint} ${how}` }) : error;
   }
-  if (error instanceof Error && error.name === "AbortError") return cancelled();
+  if (error instanceof Error && error.name === "AbortError") {
+    return new UnbaleError({ code: "cancelled", message: "The work was cancelled.", hint: "No file is left half written." });
+  }
   return new UnbaleError({
     code: "internal",
     message: `The command failed unexpectedly: ${String(error)}`,

@@ -1,5 +1,4 @@
 import { createInterface } from "node:readline/promises";
-import { cancelled } from "./failure.ts";
 import { clearProgress, printable } from "./terminal.ts";
 
 export function canAsk(): boolean {
@@ -10,16 +9,14 @@ export function canAsk(): boolean {
 async function ask(question: string, signal: AbortSignal, output?: NodeJS.WriteStream): Promise<string> {
   clearProgress();
   const lines = createInterface({ input: process.stdin, output, terminal: true, historySize: 0 });
+  // While it reads, Ctrl-C and Ctrl-D only close it.
+  const interrupt = () => process.emit("SIGINT");
+  lines.once("close", interrupt);
   try {
     if (!output) process.stderr.write(printable(question));
-    return await new Promise((resolve, reject) => {
-      lines.once("close", () => {
-        reject(cancelled()); // Ctrl-C or Ctrl-D
-      });
-      lines.question(printable(question), { signal }).then(resolve, reject);
-    });
+    return await lines.question(printable(question), { signal });
   } finally {
-    lines.close();
+    lines.off("close", interrupt).close();
     if (!output) process.stderr.write("\n");
   }
 }
