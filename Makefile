@@ -77,7 +77,7 @@ clean:
 	.cache/bin/directjumps $@.part
 	mv $@.part $@
 
-.cache/types/built: $(shell find web -name '*.ts') tsconfig.json tsconfig.types.json $(NODE_MODULES)
+.cache/types/built: $(wildcard web/api/*.ts) tsconfig.json tsconfig.types.json $(NODE_MODULES)
 	rm -rf $(@D)
 	npx tsc --project tsconfig.types.json
 	touch $@

@@ -14,6 +14,7 @@ export default defineConfig(
   { files: ["**/*.ts"], extends: [typescript.configs.recommended] },
   {
     files: ["web/**/*.ts", "scripts/build/**/*.ts"],
+    ignores: ["scripts/build/*.d.ts"], // its paths resolve only where it is shipped
     extends: [typescript.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
     rules: {

@@ -9,7 +9,8 @@ async function buildLibrary(): Promise<void> {
   await mkdir("dist/lib", { recursive: true });
   await copyFile(".cache/unbale.wasm", "dist/lib/unbale.wasm");
   await chmod("dist/lib/unbale.wasm", 0o644);
-  await cp(".cache/types", "dist/lib/types", { recursive: true, filter: (path) => !path.endsWith("built") });
+  for (const name of ["index", "types", "errors"]) await cp(`.cache/types/api/${name}.d.ts`, `dist/lib/types/api/${name}.d.ts`);
+  await copyFile("scripts/build/unbale-preview.d.ts", "dist/lib/types/preview.d.ts");
   await bundleToFiles({ entryPoints: ["web/api/index.ts"], outfile: "dist/lib/unbale.js", plugins: [workerModule] });
   await bundleToFiles({ entryPoints: ["web/cli/main.ts"], outfile: "dist/lib/cli.js", platform: "node", minify: false, plugins: [apiBeside] });
 }

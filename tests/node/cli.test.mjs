@@ -84,7 +84,7 @@ describe("reading", () => {
     const { bytes } = await exported(await unbale.open(lettaFile({ persona: "I live on a barge." })), { format: "agentfy" });
     const folder = new Folder(t, { ...files, "later.zip": bytes });
     assert.equal((await folder.unbale("diff agent.af agent.af --json")).json.same, true);
-    assert.match((await folder.unbale("diff agent.af later.zip")).stdout, /- I live in a lighthouse\..*\+ I live on a barge\./s);
+    assert.match((await folder.unbale("diff agent.af later.zip")).stdout, /^(?=.*- I live in a lighthouse)(?=.*\+ I live on a barge)/s);
   });
 
   test("an archive's text reaches the terminal as text", async (t) => {

@@ -59,7 +59,7 @@ test("unzip and Python's zipfile unpack our zips cleanly, and to the same files"
   assert.equal(folder.read("python/4-agentfy/.agent/skills/marées/SKILL.md").toString(), agentFolder[".agent/skills/marées/SKILL.md"]);
 });
 
-/** The paths at which two values differ. Rows added at the end of a list count as a change to the list. */
+/** The paths at which two values differ. */
 function* differences(before, after, path = []) {
   if (isDeepStrictEqual(before, after)) return;
   if (!before || !after || typeof before !== "object" || typeof after !== "object") return yield path;
@@ -75,10 +75,9 @@ describe("a resealed archive decrypts with node:crypto to the same payload, apar
 
       const { bytes, report } = await exported(bundle);
       const listed = report.items.filter(({ outcome }) => outcome !== "kept").flatMap(({ paths = [] }) => paths.map((listedPath) => listedPath.split(".")));
-      const covers = (place) => (pattern) => pattern.every((key, at) => key === "*" || key === place[at] || at >= place.length);
-      // Mending keeps what it takes away under a key of ours, and digests follow the data.
-      const isBookkeeping = (place) => place[0] === "manifest" || place.some((key) => /unbale/i.test(key));
-      const unlisted = [...differences(original, openEliza(bytes, NEW_PASSWORD))].filter((place) => !listed.some(covers(place)) && !isBookkeeping(place));
+      // Mending moves a value aside under a longer key, and the manifest's digests follow the data.
+      const covers = (place) => (pattern) => pattern.every((key, at) => ["*", place[at]?.replace(/^original_/, "")].includes(key));
+      const unlisted = [...differences(original, openEliza(bytes, NEW_PASSWORD))].filter((place) => !listed.some(covers(place)) && place[0] !== "manifest");
       assert.deepEqual(unlisted.map((place) => place.join(".")), [], JSON.stringify(listed.map((pattern) => pattern.join("."))));
     });
   }

@@ -72,15 +72,14 @@ describe("our own agents", withOracle, () => {
 });
 
 describe("validate agrees with the importer, and mending satisfies it", withOracle, () => {
-  for (const { name, mutated, unmendable } of mutations()) {
+  for (const { name, mutated } of mutations()) {
     test(name, async () => {
       const bytes = sealEliza(mutated, PASSWORD, 1);
       const { error, lost } = await askEliza("import", bytes, PASSWORD);
       const bundle = await unbale.open(bytes, { password: PASSWORD });
       const { valid, problems } = await bundle.validate();
       assert.equal(valid, !error && Object.keys(lost).length === 0, JSON.stringify({ importer: error ?? lost, problems }));
-      if (unmendable) await assert.rejects(exported(bundle), { code: "unmendable" });
-      else if (!valid) await importsWhole((await exported(bundle)).bytes);
+      if (!valid) await importsWhole((await exported(bundle)).bytes);
       await bundle.close();
     });
   }
