@@ -2,6 +2,8 @@ module github.com/unbale/unbale
 
 go 1.26.0
 
+ignore ./node_modules
+
 require (
 	filippo.io/age v1.3.2
 	github.com/cosmos/go-bip39 v1.0.0

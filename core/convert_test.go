@@ -273,3 +273,9 @@ func TestDiffComparesTheModel(t *testing.T) {
 		}
 	}
 }
+
+func TestAFactKeepsItsPerson(t *testing.T) {
+	for _, format := range []string{"letta", "aistack", "agentfy", "openclaw"} {
+		wantText(t, everything(t, export(t, sample(t, "eliza.json"), to(format)).Bundle), []string{"facts from Potter One"})
+	}
+}

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"path"
 	"slices"
 	"strings"
 	"testing"
@@ -221,4 +222,30 @@ func TestThePreviewIsWhatTheImporterReads(t *testing.T) {
 		`"memories":[`, `"memories":[{"id":"x","content":{"text":"hidden away"}}],"memories":[`))
 	wantEqual(t, "name", b.Summary().Agents[0].Name, "Real")
 	wantText(t, everything(t, export(t, b, core.ExportOptions{Omit: []string{"messages"}}).Bundle), nil, "hidden away")
+}
+
+func TestAFolderReportsItsLinksAndKeepsWhatIsExecutable(t *testing.T) {
+	out := export(t, openFiles(t, []core.File{
+		{Path: "SOUL.md", Data: []byte("Be brief.")},
+		{Path: "notes.md", Link: true},
+		{Path: "run", Data: []byte("echo ran"), Executable: true},
+	}), to("openclaw"))
+	wantText(t, asJSON(t, out.report), []string{"notes.md", "Links and devices are never followed"})
+	written, err := zip.NewReader(bytes.NewReader(out.data), int64(len(out.data)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	executable := map[string]bool{}
+	for _, file := range written.File {
+		if !file.Mode().IsDir() {
+			executable[path.Base(file.Name)] = file.Mode()&0o100 != 0
+		}
+	}
+	wantEqual(t, "executable", executable, map[string]bool{"SOUL.md": false, "run": true})
+}
+
+func TestASummaryIntroducesAnAgentThatHasNoDescription(t *testing.T) {
+	for name, want := range map[string]string{"eliza.json": "Keeps the firing log.", "openclaw.txtar": "unhurried"} {
+		wantEqual(t, name, sample(t, name).Summary().Agents[0].Description, want)
+	}
 }

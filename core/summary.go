@@ -1,6 +1,7 @@
 package core
 
 import (
+	"cmp"
 	"encoding/hex"
 	"slices"
 	"strings"
@@ -61,7 +62,7 @@ func (b *Bundle) summarise() Summary {
 	for _, a := range b.model.Agents {
 		s.Credentials = append(s.Credentials, a.Credentials...)
 		s.Agents = append(s.Agents, AgentSummary{
-			Name: b.caption(a.Name), Description: b.caption(a.Description), Model: b.caption(a.Model.Name), Background: a.Background,
+			Name: b.caption(a.Name), Description: b.caption(describe(a)), Model: b.caption(a.Model.Name), Background: a.Background,
 			Counts: Counts{
 				Memories: len(a.Memories), Conversations: len(a.Conversations), Messages: a.Count(agent.Messages),
 				Documents: len(a.Documents), Skills: len(a.Skills), Tools: len(a.Tools), Schedules: len(a.Schedules),
@@ -77,6 +78,14 @@ func (b *Bundle) summarise() Summary {
 		}
 	}
 	return s
+}
+
+// describe lets a bio introduce an agent whose format has no description.
+func describe(a *agent.Agent) agent.Text {
+	if a.Description.IsBlank() && len(a.Persona.Bio) > 0 {
+		return cmp.Or(a.Persona.Gist, a.Persona.Bio[0])
+	}
+	return a.Description
 }
 
 // caption makes text fit to stand in a summary, which sites publish.

@@ -66,15 +66,15 @@ func newUnwrapper(ctx context.Context, options OpenOptions) (u *unwrapper, err e
 }
 
 // Admit judges an input by its sizes, so that a caller need not read one that
-// is too large. For a folder, which has paths, it also returns the positions of
-// the files that need not be read.
-func Admit(paths []string, sizes []int, limits limit.Limits) (unwanted []int, err error) {
+// is too large. For a folder, whose files have no data yet, it also returns the
+// positions of those that need not be read.
+func Admit(files []File, sizes []int, limits limit.Limits) (unwanted []int, err error) {
 	if limits, err = limits.Resolve(); err != nil {
 		return nil, err
 	}
 	total := 0
 	for i, size := range sizes {
-		if i < len(paths) && pack.NeverTravels(paths[i]) != "" {
+		if i < len(files) && (files[i].Link || pack.NeverTravels(files[i].Path) != "") {
 			unwanted = append(unwanted, i)
 		} else {
 			total += size

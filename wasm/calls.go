@@ -24,8 +24,8 @@ type request struct {
 	Other  int `json:"other"`
 	// Text is a call's one plain argument, such as the kind of a list.
 	Text string `json:"text"`
-	// Paths name the buffers, when they are the files of a folder.
-	Paths   []string       `json:"paths"`
+	// Files describe the buffers, when they are those of a folder.
+	Files   []core.File    `json:"files"`
 	Sizes   []int          `json:"sizes"`
 	Options jsontext.Value `json:"options"`
 }
@@ -69,7 +69,7 @@ func (c *call) run(method, encoded string) (any, error) {
 	case "judgePassword":
 		return seal.Judge(c.Text), nil
 	case "admit":
-		return with(c, func(options core.OpenOptions) (any, error) { return core.Admit(c.Paths, c.Sizes, options.Limits) })
+		return with(c, func(options core.OpenOptions) (any, error) { return core.Admit(c.Files, c.Sizes, options.Limits) })
 	case "open":
 		return with(c, c.open)
 	case "close":
@@ -144,14 +144,13 @@ func (c *call) open(options core.OpenOptions) (any, error) {
 }
 
 func (c *call) read(options core.OpenOptions) (*core.Bundle, error) {
-	if c.Paths == nil {
+	if c.Files == nil {
 		return core.Open(c.ctx, fromJS(c.buffers.Index(0)), options)
 	}
-	files := make([]core.File, len(c.Paths))
-	for i, path := range c.Paths {
-		files[i] = core.File{Path: path, Data: fromJS(c.buffers.Index(i))}
+	for i := range c.Files {
+		c.Files[i].Data = fromJS(c.buffers.Index(i))
 	}
-	return core.OpenFolder(c.ctx, files, options)
+	return core.OpenFolder(c.ctx, c.Files, options)
 }
 
 func (c *call) deliver(output *core.Output, err error) (any, error) {

@@ -78,6 +78,8 @@ type Persona struct {
 	Style, ChatStyle, PostStyle []Text
 	Posts                       []Text
 	Examples                    [][]Line
+	// Gist is the line of a bio that sums it up, where the bio is a whole file.
+	Gist Text
 }
 
 // A Line is one turn of an example conversation.

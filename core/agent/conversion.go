@@ -142,18 +142,31 @@ func (c *Conversion) TakeName() string {
 	return "Agent"
 }
 
+// TakeLabel returns a memory's label, and whom it came from: a fact such as
+// "Likes tea" means nothing without the person.
+func (c *Conversion) TakeLabel(m *Memory) string {
+	label := c.Take(m.Label)
+	if m.About == 0 || c.People[m.About-1].Name.IsBlank() {
+		return label
+	}
+	return strings.TrimSpace(label + " from " + OneLine(c.Take(c.People[m.About-1].Name)))
+}
+
 // TakeSection returns a memory under a heading, with its description, which
 // its model saw too.
 func (c *Conversion) TakeSection(m *Memory) string {
-	heading := ""
-	if label := OneLine(c.Take(m.Label)); label != "" {
-		heading = "## " + label
+	heading, text := OneLine(c.TakeLabel(m)), c.Take(m.Text)
+	if m.Source.Kind() == document.Text && m.Place != Recalled && strings.HasPrefix(text, "#") {
+		return text // a file with a heading of its own
+	}
+	if heading != "" {
+		heading = "## " + heading
 	}
 	description := strings.TrimSpace(c.Take(m.Description))
 	if description != "" {
 		description = "(" + description + ")"
 	}
-	return Paragraphs(heading, description, c.Take(m.Text))
+	return Paragraphs(heading, description, text)
 }
 
 // ID returns a new UUID for a thing in the source, or for the one thing of its

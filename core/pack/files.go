@@ -13,9 +13,11 @@ import (
 
 // A File is one file of a folder, a zip or a tar.
 type File struct {
-	Path       string
-	Data       []byte
-	Executable bool
+	Path       string `json:"path"`
+	Data       []byte `json:"-"`
+	Executable bool   `json:"executable"`
+	// Link is set for a link or a device, which is reported and not read.
+	Link bool `json:"link"`
 }
 
 // A Folder is files whose paths are clean, distinct and inside it.
@@ -138,7 +140,7 @@ func repeatedEntry(name string) error {
 func Gather(files []File, limits limit.Limits) (*Folder, error) {
 	c := newCollector(limits)
 	for _, file := range files {
-		name, err := c.admit(file.Path, len(file.Data), strings.HasSuffix(file.Path, "/"), true)
+		name, err := c.admit(file.Path, len(file.Data), strings.HasSuffix(file.Path, "/"), !file.Link)
 		if err != nil {
 			return nil, err
 		}

@@ -42,7 +42,7 @@ func Untar(ctx context.Context, data []byte, limits limit.Limits) (*Folder, erro
 			return nil, err
 		}
 		if end := start + int(header.Size); name != "" && end <= len(data) {
-			c.add(File{name, data[start:end:end], header.Mode&0o100 != 0})
+			c.add(File{Path: name, Data: data[start:end:end], Executable: header.Mode&0o100 != 0})
 		}
 	}
 }

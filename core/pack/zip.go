@@ -71,7 +71,7 @@ func Unzip(ctx context.Context, data []byte, limits limit.Limits) (*Folder, erro
 		if err != nil {
 			return nil, cmp.Or(ctx.Err(), error(refusal.Damaged.Because("A file in the zip is damaged, or not of the size that it claims.").At(names[i])))
 		}
-		if done += len(content); c.add(File{names[i], content, entry.Mode()&0o100 != 0}) {
+		if done += len(content); c.add(File{Path: names[i], Data: content, Executable: entry.Mode()&0o100 != 0}) {
 			return nil, repeatedEntry(names[i])
 		}
 	}

@@ -130,7 +130,7 @@ export class OpenBundle implements api.Bundle {
     if (!this.#source) throw refusal("closed");
     const { input, options } = this.#source;
     // Go says what is too large, and which files never travel, before any is read.
-    const request = { bundle: this.#number, paths: input.paths, sizes: input.sizes, options };
+    const request = { bundle: this.#number, files: input.files, sizes: input.sizes, options };
     const skipped = (await engine.call("admit", request)).result as number[] | undefined;
     // If the first opening fails there is no bundle, so only then may the bytes be lent.
     const former = this.summary as api.Summary | undefined;

@@ -1,7 +1,7 @@
-import { proxy, transfer, wrap, type Remote } from "comlink";
+import { expose, transfer, wrap, type Remote } from "comlink";
 import { refusal, UnbaleError } from "./errors.ts";
 import { startThread, type Thread } from "./platform.ts";
-import type { Answer, Request, WorkerApi } from "./protocol.ts";
+import type { Answer, Request, WorkerApi, WorkerEvents } from "./protocol.ts";
 import type { Progress } from "./types.ts";
 
 /** One worker's life. Once it has ended, for whatever reason, every call on it fails. */
@@ -14,6 +14,7 @@ export class Engine {
   readonly #thread: Thread;
   readonly #remote: Remote<WorkerApi>;
   readonly #waiting = new Set<(error: UnbaleError) => void>();
+  readonly #events = new MessageChannel();
   #ended?: UnbaleError;
   #started = false;
 
@@ -33,13 +34,16 @@ export class Engine {
   }
 
   async start(module: WebAssembly.Module): Promise<void> {
-    const events = proxy({
-      progress: (progress: Progress) => this.onProgress?.(progress),
-      exited: (outOfMemory: boolean) => {
+    const events: WorkerEvents = {
+      progress: (progress) => this.onProgress?.(progress),
+      exited: (outOfMemory) => {
         this.#fail(outOfMemory);
       },
-    });
-    await this.#whileAlive(this.#remote.start(module, events));
+    };
+    const { port1, port2 } = this.#events;
+    expose(events, port1);
+    (port1 as { unref?: () => void }).unref?.(); // a port that is listened to would keep Node alive
+    await this.#whileAlive(this.#remote.start(module, transfer(port2, [port2])));
     this.#started = true;
   }
 
@@ -61,6 +65,7 @@ export class Engine {
     if (this.#ended) return;
     this.#ended = why;
     this.#thread.terminate();
+    this.#events.port1.close();
     for (const reject of this.#waiting) reject(why);
   }
 

@@ -1,19 +1,19 @@
 import { refusal } from "./errors.ts";
-import type { Input } from "./types.ts";
+import type { Input, InputFile } from "./types.ts";
 
 type Part = Blob | Uint8Array<ArrayBuffer>;
 
 /** An input, held so that a fresh worker can open it again. The caller's bytes are copied, never kept. */
 export class HeldInput {
   /** Set for a folder. */
-  readonly paths?: string[];
+  readonly files?: Omit<InputFile, "data">[];
   readonly #parts: Part[];
 
   constructor(input: Input) {
     if (Array.isArray(input)) {
-      this.paths = input.map((file: Partial<(typeof input)[0]> | null) => {
+      this.files = input.map((file: Partial<InputFile> | null) => {
         if (typeof file?.path !== "string") throw refusal("bad_input");
-        return file.path;
+        return { path: file.path, executable: file.executable, link: file.link };
       });
       this.#parts = input.map((file) => hold(file.data));
     } else {

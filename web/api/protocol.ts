@@ -1,12 +1,12 @@
 // What passes between the client and its worker. wasm/calls.go is the other side of `Request` and `Reply`.
 import type { Refusal } from "./errors.ts";
-import type { Progress } from "./types.ts";
+import type { InputFile, Progress } from "./types.ts";
 
 export interface Request {
   bundle?: number;
   other?: number;
   text?: string;
-  paths?: string[];
+  files?: Omit<InputFile, "data">[];
   sizes?: number[];
   options?: object;
 }
@@ -57,7 +57,8 @@ export interface WorkerEvents {
 }
 
 export interface WorkerApi {
-  start(module: WebAssembly.Module, events: WorkerEvents): Promise<void>;
+  /** `events` leads to a `WorkerEvents`. */
+  start(module: WebAssembly.Module, events: MessagePort): Promise<void>;
   call(method: string, request: string, buffers: Uint8Array<ArrayBuffer>[]): Promise<Answer>;
   cancel(): void;
 }

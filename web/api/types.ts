@@ -19,6 +19,9 @@ export interface FormatInfo {
 export interface InputFile {
   path: string;
   data: Uint8Array | Blob;
+  executable?: boolean;
+  /** A link or a device. Its data is not read, and the report says that it stayed behind. */
+  link?: boolean;
 }
 
 /** An archive or a folder. It is never changed or detached. */

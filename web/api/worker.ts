@@ -1,6 +1,6 @@
 // Runs the Go module and relays calls to it. The build makes this a string within unbale.js.
 import "go:wasm_exec";
-import { expose, transfer, type Endpoint } from "comlink";
+import { expose, transfer, wrap, type Endpoint } from "comlink";
 import { isNode, nodeEndpoint } from "./node.ts";
 import type { Answer, Reply, WorkerApi, WorkerEvents } from "./protocol.ts";
 import type { Progress } from "./types.ts";
@@ -43,17 +43,18 @@ function watchOutput(): () => boolean {
   return () => outOfMemory;
 }
 
-async function start(module: WebAssembly.Module, events: WorkerEvents): Promise<void> {
+async function start(module: WebAssembly.Module, eventPort: MessagePort): Promise<void> {
+  const events = wrap<WorkerEvents>(eventPort);
   const go = new Go();
   const ranOutOfMemory = watchOutput();
   go.exit = () => {
-    events.exited(ranOutOfMemory());
+    void events.exited(ranOutOfMemory());
   };
   const instance = await WebAssembly.instantiate(module, go.importObject);
   memory = instance.exports.mem as WebAssembly.Memory;
   exports = await new Promise((ready, failed) => {
     const progress = (stage: Progress["stage"], done: number, total: number) => {
-      events.progress({ stage, done, total });
+      void events.progress({ stage, done, total });
     };
     Object.assign(globalThis, { unbaleHost: { ready, pause, progress, lend, blob } });
     go.run(instance).catch(failed);

@@ -118,7 +118,7 @@ func (w *writer) writeMemory(m *agent.Memory) {
 	if m.Place == agent.User && m.Label.Peek() != "human" {
 		tags = append(tags, userTag)
 	}
-	w.entry(cmp.Or(w.Take(m.Label), "memory"), w.Take(m.Text), tags, document.Make(func(out *document.Builder) {
+	w.entry(cmp.Or(w.TakeLabel(m), "memory"), w.Take(m.Text), tags, document.Make(func(out *document.Builder) {
 		if !w.fromLetta {
 			if !m.Description.IsEmpty() {
 				w.Put(out.Key("description"), m.Description)

@@ -26,7 +26,7 @@ func (w *writer) takeFiles() {
 	var labels []string
 	notes := map[string][]string{}
 	for _, m := range w.MemoriesIn(agent.Recalled) {
-		label := cmp.Or(w.Take(m.Label), "notes")
+		label := cmp.Or(w.TakeLabel(m), "notes")
 		if notes[label] == nil {
 			labels = append(labels, label)
 		}

@@ -149,7 +149,7 @@ func takeKnowledge(c *agent.Conversion, write func(text string)) {
 	const embedded = "As knowledge, which Eliza embeds when the agent starts."
 
 	for _, m := range c.MemoriesIn(agent.Recalled) {
-		entry(memoryHeading, cmp.Or(c.Take(m.Label), "note"), agent.Paragraphs(c.Take(m.Description), c.Take(m.Text)))
+		entry(memoryHeading, cmp.Or(c.TakeLabel(m), "note"), agent.Paragraphs(c.Take(m.Description), c.Take(m.Text)))
 		c.Keep(agent.Memories, 1, embedded)
 	}
 	for i, d := range c.Documents {

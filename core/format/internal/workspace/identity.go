@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/unbale/unbale/core/agent"
@@ -43,6 +44,9 @@ func readIdentity(file document.Value, a *agent.Agent) {
 		a.Asides = append(a.Asides, agent.Aside{Source: file, Name: agent.Made(Identity), Why: unfilled})
 	default:
 		a.Persona.Bio = append(a.Persona.Bio, agent.TextOf(file))
+		_, creature := identityField(text, "Creature")
+		_, vibe := identityField(text, "Vibe")
+		a.Persona.Gist = agent.Made(cmp.Or(creature, vibe, name))
 	}
 }
 
