@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
-import { lstatSync, readFileSync, statSync, symlinkSync } from "node:fs";
+import { chmodSync, lstatSync, readFileSync, statSync, symlinkSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { gunzipSync } from "node:zlib";
 import { exported, unbale } from "./support/api.mjs";
 import { agentFolder, archive, FAKE_TOKEN, lettaFile, NEW_PASSWORD, openEliza, PASSWORD, payload, sealEliza } from "./support/fixtures.mjs";
 import { Folder, unbaleCommand } from "./support/processes.mjs";
-import { root } from "./support/switches.mjs";
+import { root, withPrograms } from "./support/switches.mjs";
 
 const passwords = { UNBALE_PASSWORD: PASSWORD, UNBALE_NEW_PASSWORD: NEW_PASSWORD };
 const files = { "agent.af": lettaFile(), "agent.eliza-agent": archive(), "leaky.af": lettaFile({ said: `My token is ${FAKE_TOKEN}` }) };
@@ -78,6 +78,20 @@ describe("reading", () => {
     for (const name of [".git", "node_modules", "USER.md", ".agent/memory"]) assert.ok(output.includes(name), output);
     const { items } = await (await unbale.open(folder.read("out.zip"))).list("files");
     assert.deepEqual(items.map(({ title }) => `.agent/${title}`).sort(), Object.keys(agentFolder).sort());
+  });
+
+  test("a folder's scripts stay executable", withPrograms("unzip"), async (t) => {
+    const script = ".agent/skills/marées/run.sh";
+    const folder = new Folder(t, { ...agentFolder, [script]: "date\n" });
+    chmodSync(folder.at(script), 0o755);
+    await folder.unbale("convert .agent -o out.agent.zip");
+    assert.match((await folder.run(["unzip", "-Z", "out.agent.zip"])).stdout, /^-rwx.*run\.sh$/m);
+  });
+
+  test("a file of more than 4 GiB is refused as too large", async (t) => {
+    const folder = new Folder(t, files);
+    truncateSync(folder.at("agent.af"), 2 ** 32 + files["agent.af"].length); // sparse, and its size wraps to the old one in 32 bits
+    await folder.refuses("inspect agent.af", "too_large");
   });
 
   test("diff shows changed lines across formats", async (t) => {

@@ -1,11 +1,10 @@
 // Turns a path into the bytes that the API takes.
-import { createReadStream, openAsBlob } from "node:fs";
-import { access, constants, readdir, readFile, stat } from "node:fs/promises";
+import { createReadStream, openAsBlob, type Stats } from "node:fs";
+import { access, constants, lstat, readdir, readFile, stat } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
 import { addAbortSignal, type Readable } from "node:stream";
 import { UnbaleError, type Input, type InputFile } from "../api/index.ts";
 import { causeOf } from "./failure.ts";
-import { styled, tell } from "./terminal.ts";
 
 /** These can be huge and never travel. They are named but not entered, so that the report mentions them. */
 const NOT_ENTERED = new Set([".git", "node_modules"]);
@@ -22,7 +21,7 @@ export async function readInput(path: string, signal: AbortSignal): Promise<Inpu
     if (path === "-") return await readStream(process.stdin, signal);
     const entry = await stat(path);
     if (entry.isDirectory()) return await readFolder(path, basename(resolve(path)), signal);
-    return await (entry.isFile() ? lazyFile(path) : readStream(createReadStream(path), signal));
+    return await (entry.isFile() ? lazyFile(path, entry, signal) : readStream(createReadStream(path), signal));
   } catch (error) {
     signal.throwIfAborted();
     throw unreadable(path, error);
@@ -39,9 +38,11 @@ export async function readText(path: string): Promise<string> {
 }
 
 /** Nothing is read until core has admitted the file's size. */
-async function lazyFile(path: string): Promise<Blob> {
+async function lazyFile(path: string, { size }: Stats, signal: AbortSignal): Promise<Blob> {
   await access(path, constants.R_OK); // a Blob that fails does not say why
-  return openAsBlob(path);
+  const blob = await openAsBlob(path);
+  // Node 20 cuts a Blob's size to 32 bits, which would slip a huge file past the limit.
+  return blob.size === size ? blob : readStream(createReadStream(path), signal);
 }
 
 async function readStream(stream: Readable, signal: AbortSignal): Promise<Blob> {
@@ -56,12 +57,13 @@ async function readStream(stream: Readable, signal: AbortSignal): Promise<Blob> 
 
 async function readFolder(folder: string, prefix: string, signal: AbortSignal, files: InputFile[] = []): Promise<InputFile[]> {
   signal.throwIfAborted();
-  for (const entry of await readdir(folder, { withFileTypes: true })) {
-    const [source, path] = [join(folder, entry.name), `${prefix}/${entry.name}`];
-    if (NOT_ENTERED.has(entry.name)) files.push({ path, data: new Uint8Array() });
+  for (const name of await readdir(folder)) {
+    const [source, path] = [join(folder, name), `${prefix}/${name}`];
+    const entry = await lstat(source);
+    if (NOT_ENTERED.has(name)) files.push({ path, data: new Uint8Array() });
     else if (entry.isDirectory()) await readFolder(source, path, signal, files);
-    else if (entry.isFile()) files.push({ path, data: await lazyFile(source) });
-    else tell([styled("yellow", "note: "), `${source} is a link or a device, and is left out.`]);
+    else if (entry.isFile()) files.push({ path, data: await lazyFile(source, entry, signal), executable: (entry.mode & constants.S_IXUSR) !== 0 });
+    else files.push({ path, data: new Uint8Array(), link: true });
   }
   return files;
 }
