@@ -29,7 +29,7 @@ describe("usage", () => {
     await folder.unbale([], { status: 2 });
     for (const words of [
       "constructor", "inspect", "inspect agent.af --frobnicate", "diff agent.af", "diff - -", "convert agent.af", "convert agent.af -o out.txt",
-      "convert agent.af -o out.af --to leta", "convert agent.af -o out.af.age", "convert agent.af -o out.af --recipient=", "convert agent.af -o -",
+      "convert agent.af -o out.af --to leta", "convert agent.af -o out.af.age", "convert agent.af -o out.af --recipient=", "convert agent.af -o out.af --omit-person=", "convert agent.af -o -",
       "convert agent.af leaky.af -o out.af", "scan agent.af --fail-on loud", "send agent.af --target eliza", "serve --port many", `inspect agent.af --password=${PASSWORD}`,
     ]) {
       const { message } = await folder.refuses(words, "usage", { status: 2 });

@@ -18,8 +18,6 @@ export class Destination {
   constructor(flags: ExportValues & { json?: boolean }, context: Context) {
     this.#flags = flags;
     this.#context = context;
-    // An unset variable in a script must not turn encryption off.
-    if (flags.recipient === "") throw usage("--recipient is empty.", "Give an age public key, which starts with age1.");
     if (flags.output === undefined) return;
     checkOutput(flags.output, flags);
     if (/\.age$/i.test(flags.output) && !flags.encrypt && !flags.recipient) {

@@ -43,6 +43,9 @@ async function run([name, ...args]: string[], context: Context): Promise<Result>
   const { values, positionals } = parse(args, command);
   if (values.help) return { json: { usage: usageLine(name, command), flags: command.flags }, lines: commandHelp(name, command) };
 
+  // An unset variable in a script must not quietly turn encryption or a filter off.
+  const [empty] = Object.entries(values).find(([, value]) => [value].flat().some((text: unknown) => text === "")) ?? [];
+  if (empty) throw usage(`--${empty} is empty.`, "Give it a value, or leave it out.");
   const extra = positionals.length - command.operands.length;
   if (extra < 0 || (extra > 0 && !command.operands.at(-1)?.endsWith("..."))) {
     throw usage(`Too ${extra < 0 ? "few" : "many"} operands.`, `Usage: ${usageLine(name, command)}`);

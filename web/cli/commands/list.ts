@@ -13,7 +13,7 @@ function rowLines({ id, title, role, time, text, truncated }: Row): Line[] {
 }
 
 export const list = defineCommand({
-  summary: "List the instructions, memories, conversations, messages, timeline, people, documents, skills, tools, schedules, logs or files",
+  summary: "List the items of one kind, such as memories, messages, people, skills or files",
   operands: ["KIND", "FILE"],
   flags: {
     search: single("TEXT", "Only the items that hold this text"),
