@@ -1,8 +1,10 @@
-// Builds dist/site and dist/unbale.html from dist/lib.
+// Builds all that runs in a page, once dist/lib has the API: the site, the single file, the preview and the examples.
 import { createHash } from "node:crypto";
 import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { gzipSync } from "node:zlib";
 import { bundleToText, workerModule } from "./bundle.ts";
+import { buildExamples } from "./examples.ts";
+import { buildPreview } from "./preview.ts";
 
 const digest = (content: string | Buffer) => `sha256-${createHash("sha256").update(content).digest("base64")}`;
 
@@ -74,4 +76,6 @@ export async function buildSite(): Promise<void> {
   };
   await writeSite(built);
   await writeSingleFile(built);
+  await buildPreview();
+  await buildExamples();
 }

@@ -45,9 +45,8 @@ export class Workspace extends View {
     removeEventListener("keydown", this.#shortcut);
   }
 
-  protected override async firstUpdated(): Promise<void> {
-    await this.#inspector?.updateComplete;
-    this.querySelector("h2")?.focus();
+  protected override firstUpdated(): void {
+    void this.#inspector?.updateComplete.then(() => this.querySelector("h2")?.focus());
   }
 
   get #inspector(): Inspector | null {

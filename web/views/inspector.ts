@@ -29,7 +29,9 @@ export class Inspector extends View {
   @property({ attribute: false }) formats: FormatInfo[] = [];
   @property({ attribute: false }) editor?: Editor;
   @property({ attribute: false }) extras: ExtraView[] = [];
-  @property({ attribute: false }) location: Location = { view: "overview" };
+  /** The view to begin with. */
+  @property() start = "overview";
+  @state() private location!: Location;
   @state() private agent = 0;
   @state() private search = "";
   @state() private renaming = false;
@@ -54,7 +56,7 @@ export class Inspector extends View {
 
   protected override willUpdate(changed: PropertyValues): void {
     const { bundle } = this;
-    if (!this.hasUpdated) this.agent = mainAgent(bundle.summary);
+    if (!this.hasUpdated) Object.assign(this, { agent: mainAgent(bundle.summary), location: { view: this.start } });
     if (changed.has("agent")) {
       this.#totals.run(async (call) => Object.fromEntries(await Promise.all(KINDS.map(async (kind) =>
         [kind, (await bundle.list(kind, { ...call, agent: this.agent, limit: 1, maxText: 1 })).total] as const))));

@@ -1,0 +1,118 @@
+// Drives the page through two 150 MB agents, and reports each step's time and its longest task on the main thread.
+// Exits with 1 if any task took over 50 ms.
+import { mkdtemp, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { chromium } from "@playwright/test";
+import { elizaPayload, lettaFile, PASSWORD, sealEliza } from "./inputs.mjs";
+
+const BYTES = 150e6;
+const LONG_TASK_MS = 50;
+const PATIENCE_MS = 600_000;
+
+/** Over 500,000 short messages in one conversation, and one of 5 MB. */
+function longConversation() {
+  const file = JSON.parse(lettaFile({ bytes: BYTES, seed: 2, words: 4 }));
+  file.agents[0].messages[3].content[0].text = "A long message, with **some** markup.\n".repeat(132_000);
+  return JSON.stringify(file);
+}
+
+const AGENTS = [
+  { name: "Eliza to Letta", password: PASSWORD, make: () => sealEliza(elizaPayload({ bytes: BYTES, seed: 1 })) },
+  { name: "Letta to Eliza", make: longConversation },
+];
+
+/** Runs in the page. The browser reports only tasks over 50 ms, so a 4 ms heartbeat measures the shorter ones. */
+function watchMainThread() {
+  const watch = (window.watch = { longTasks: [], longestGap: 0 });
+  new PerformanceObserver((list) => watch.longTasks.push(...list.getEntries().map(({ duration }) => duration))).observe({ type: "longtask" });
+  let last = performance.now();
+  setInterval(() => {
+    watch.longestGap = Math.max(watch.longestGap, performance.now() - last);
+    last = performance.now();
+  }, 4);
+}
+
+/** Runs in the page: a steady scroll, then jumps across the whole list. */
+async function scroll(list) {
+  for (let frame = 0; frame < 240; frame++) {
+    list.scrollTop = frame < 180 ? list.scrollTop + 120 : ((frame * 0.37) % 1) * list.scrollHeight;
+    await new Promise(requestAnimationFrame);
+  }
+}
+
+// Plain selectors throughout: finding an element by its role is itself work on the main thread.
+function steps(page, path, password) {
+  const press = (text) => page.locator(`:is(button, label):has-text("${text}")`).filter({ visible: true }).first().click();
+  const settle = () => page.waitForFunction(() => !document.querySelector(".working, .placeholder"), null, { polling: 50 });
+  return {
+    async open() {
+      await page.locator("input[multiple]").setInputFiles(path);
+      if (password) await page.locator("[type=password]").fill(password).then(() => press("Unlock"));
+      await page.locator(".tiles").waitFor();
+    },
+    "validate and scan": settle,
+    async scroll() {
+      await press("Conversations");
+      await page.locator(".message").first().waitFor();
+      const list = page.locator("unbale-chat .scroller");
+      const stretches = page.locator("unbale-chat select");
+      await list.evaluate(scroll);
+      await stretches.selectOption({ index: (await stretches.locator("option").count()) - 1 });
+      await list.evaluate(scroll);
+      await settle();
+    },
+    async search() {
+      await page.locator("[type=search]").fill("café");
+      await page.locator(".pane mark").first().waitFor();
+    },
+    async "raw file"() {
+      await press("Files");
+      await press("Load more");
+      await settle();
+    },
+    async plan() {
+      await press("Export…");
+      await press("Move to another");
+      await page.locator(".report").waitFor();
+    },
+    async export() {
+      if (!password) await press("Generate a passphrase").then(() => page.locator(".verdict.good:has-text('Strong')").waitFor());
+      await Promise.all([page.waitForEvent("download"), press("Save file")]);
+    },
+  };
+}
+
+const folder = await mkdtemp(join(tmpdir(), "unbale-bench-"));
+const browser = await chromium.launch({ executablePath: process.env.CHROME_PATH });
+const rows = [];
+try {
+  for (const { name, password, make } of AGENTS) {
+    const path = join(folder, "agent");
+    await writeFile(path, make());
+    const page = await browser.newPage();
+    page.setDefaultTimeout(PATIENCE_MS);
+    await page.goto(pathToFileURL("dist/unbale.html").href);
+    await page.locator("select:enabled").waitFor(); // the module has loaded
+    await page.evaluate(watchMainThread);
+    for (const [step, run] of Object.entries(steps(page, path, password))) {
+      const start = performance.now();
+      await run();
+      const ms = Math.round(performance.now() - start);
+      const { longTasks, longestGap } = await page.evaluate(() => {
+        const seen = structuredClone(window.watch);
+        Object.assign(window.watch, { longTasks: [], longestGap: 0 });
+        return seen;
+      });
+      rows.push({ agent: name, step, ms, "longest pause, ms": Math.round(longestGap), "tasks over 50 ms": longTasks.join(" ") });
+      if (longTasks.some((duration) => duration > LONG_TASK_MS)) process.exitCode = 1;
+    }
+    console.log(`${name}: ${(await page.locator(".parts").innerText()).replaceAll("\n", ", ")}`);
+    await page.close();
+  }
+} finally {
+  await browser.close();
+  await rm(folder, { recursive: true });
+}
+console.table(rows);
