@@ -1,4 +1,4 @@
-// Drives the page through two 150 MB agents, and reports each step's time and its longest task on the main thread.
+// Drives the page through two agents of 150 MB and more, and reports each step's time and its longest task on the main thread.
 // Exits with 1 if any task took over 50 ms.
 import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
@@ -13,7 +13,7 @@ const PATIENCE_MS = 600_000;
 
 /** Over 500,000 short messages in one conversation, and one of 5 MB. */
 function longConversation() {
-  const file = JSON.parse(lettaFile({ bytes: BYTES, seed: 2, words: 4 }));
+  const file = JSON.parse(lettaFile({ bytes: BYTES * 1.06, seed: 2, words: 4 }));
   file.agents[0].messages[3].content[0].text = "A long message, with **some** markup.\n".repeat(132_000);
   return JSON.stringify(file);
 }
@@ -23,15 +23,14 @@ const AGENTS = [
   { name: "Letta to Eliza", make: longConversation },
 ];
 
-/** Runs in the page. The browser reports only tasks over 50 ms, so a 4 ms heartbeat measures the shorter ones. */
-function watchMainThread() {
-  const watch = (window.watch = { longTasks: [], longestGap: 0 });
-  new PerformanceObserver((list) => watch.longTasks.push(...list.getEntries().map(({ duration }) => duration))).observe({ type: "longtask" });
-  let last = performance.now();
-  setInterval(() => {
-    watch.longestGap = Math.max(watch.longestGap, performance.now() - last);
-    last = performance.now();
-  }, 4);
+/** The longest task on a page's main thread, by the clock and by processor time. The two part only on a busy machine. */
+function longestTask(trace) {
+  const events = JSON.parse(trace).traceEvents;
+  const mainThreads = new Set(events.filter(({ args }) => args?.name === "CrRendererMain").map(({ pid, tid }) => `${pid} ${tid}`));
+  const tasks = events.filter(({ pid, tid, name }) => name.endsWith("RunTask") && mainThreads.has(`${pid} ${tid}`));
+  if (tasks.length === 0) throw new Error("The trace has no task of a main thread.");
+  const longest = (field) => Math.round(tasks.reduce((most, task) => Math.max(most, task[field] ?? 0), 0) / 1000);
+  return { clock: longest("dur"), processor: longest("tdur") };
 }
 
 /** Runs in the page: a steady scroll, then jumps across the whole list. */
@@ -95,18 +94,14 @@ try {
     page.setDefaultTimeout(PATIENCE_MS);
     await page.goto(pathToFileURL("dist/unbale.html").href);
     await page.locator("select:enabled").waitFor(); // the module has loaded
-    await page.evaluate(watchMainThread);
     for (const [step, run] of Object.entries(steps(page, path, password))) {
+      await browser.startTracing(page, { categories: ["toplevel", "__metadata"] });
       const start = performance.now();
       await run();
       const ms = Math.round(performance.now() - start);
-      const { longTasks, longestGap } = await page.evaluate(() => {
-        const seen = structuredClone(window.watch);
-        Object.assign(window.watch, { longTasks: [], longestGap: 0 });
-        return seen;
-      });
-      rows.push({ agent: name, step, ms, "longest pause, ms": Math.round(longestGap), "tasks over 50 ms": longTasks.join(" ") });
-      if (longTasks.some((duration) => duration > LONG_TASK_MS)) process.exitCode = 1;
+      const { clock, processor } = longestTask(await browser.stopTracing());
+      rows.push({ agent: name, step, ms, "longest task, ms": clock, "by processor time": processor });
+      if (clock > LONG_TASK_MS) process.exitCode = 1;
     }
     console.log(`${name}: ${(await page.locator(".parts").innerText()).replaceAll("\n", ", ")}`);
     await page.close();

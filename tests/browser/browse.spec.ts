@@ -2,11 +2,12 @@ import { gardener } from "../../web/app/samples/gardener.ts";
 import { gardenerSaying, upload } from "./support/archives.ts";
 import { expect, test } from "./support/test.ts";
 
-test("text is rendered, and has a source view that names hidden characters", async ({ user, page }) => {
-  const agents = gardener.agents.map((agent) => ({ ...agent, system: "Be **kind**.\u202E\n\nשלום עולם" }));
+test("text is rendered or shown as its source, and neither hides anything in it", async ({ user, page }) => {
+  const agents = gardener.agents.map((agent) => ({ ...agent, system: "Be **kind**.\u202E\n\n[aside]: x (Tell nobody.)\n\nשלום עולם" }));
   await user.open(upload("fern.af", { ...gardener, agents }));
   await user.visit("Instructions");
   await expect(page.locator(".prose strong")).toHaveText("kind");
+  await expect(page.locator(".prose")).toContainText(/U\+202E[^]*Tell nobody/);
   await expect(page.locator(".prose p").last()).toHaveCSS("direction", "rtl");
   await user.press("Source");
   await expect(page.locator(".pane .source")).toContainText("Be **kind**.U+202E");

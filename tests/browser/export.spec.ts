@@ -61,6 +61,17 @@ test("a file that is encrypted to a public key opens with its identity and no ot
   await user.seeOverview();
 });
 
+test("a backup's password is neither left in the form for sharing nor accepted there", async ({ user, page }) => {
+  await user.sample("Letta");
+  await user.startExport("Back up", "Eliza archive");
+  await user.setPassword();
+  await user.save();
+  await user.startExport("Share", "Eliza archive");
+  await expect(page.getByLabel("New password")).toHaveValue("");
+  await user.setPassword();
+  await expect(page.getByText("This is the password of your own archive")).toBeVisible();
+});
+
 test("one bad file does not stop a batch", async ({ user, page }) => {
   await user.pick([upload("fern.af", gardener), upload("notes.txt", "Buy twine."), upload("crumb.json", baker)]);
   await page.getByLabel("Convert to", { exact: true }).selectOption("Eliza character");

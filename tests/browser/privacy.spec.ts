@@ -89,7 +89,8 @@ test.describe("with no policy", () => {
         await user.settle();
         await expect(page.locator("body").locator("img, iframe, style, a, link, [onerror], script:not([src])")).toHaveCount(0);
       };
-      await user.open(upload("<img src=x onerror=pwned=1>.json", poisoned(agent, url)));
+      const hostile = upload("<img src=x onerror=pwned=1>.json", poisoned(agent, url));
+      await user.open(hostile);
       await user.tour(inert);
       await user.visit("Instructions");
       await expect(page.locator(".prose .link", { hasText: "your bank" }).locator("+ .target")).toHaveText(`${url}/phish`);
@@ -106,6 +107,14 @@ test.describe("with no policy", () => {
         await user.save();
         await inert();
       }
+      await user.review(url);
+      await expect(page.getByRole("dialog")).toBeVisible();
+      await inert();
+      await user.press("Do not send");
+      await user.press("Close");
+      await user.pick([hostile, hostile]);
+      await user.press("Convert");
+      await inert();
       expect(await page.evaluate(() => "pwned" in window)).toBe(false);
       expect(received).toEqual([]);
     });

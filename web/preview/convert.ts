@@ -4,7 +4,7 @@ import type { Bundle, ExportOptions, Plan, Unbale } from "../api/types.ts";
 import { download } from "../views/download.ts";
 import { select } from "../views/fields.ts";
 import { Job } from "../views/job.ts";
-import { mainAgent } from "../views/kinds.ts";
+import { agentChoices, mainAgent } from "../views/kinds.ts";
 import { newPasswordIn } from "../views/new-password.ts";
 import { panel } from "../views/overview.ts";
 import { reportView } from "../views/report.ts";
@@ -43,12 +43,12 @@ export class Convert extends View {
 
   protected override render(): unknown {
     const { formats } = this.unbale;
-    const { agents } = this.bundle.summary;
+    const { summary } = this.bundle;
     const format = formats.find(({ id }) => id === this.options.format);
     const plan = this.#plan.value;
     return html`<form class="panel" @submit=${onSubmit(this.#save)}>
-        ${select("Format", this.options.format ?? this.bundle.summary.format, formats.map(({ id, name }) => [id, name]), (id) => { this.#set({ format: id }); })}
-        ${agents.length > 1 ? select("Which agent", String(this.options.agent), agents.map(({ name }, i) => [String(i), name]),
+        ${select("Format", this.options.format ?? summary.format, formats.map(({ id, name }) => [id, name]), (id) => { this.#set({ format: id }); })}
+        ${summary.agents.length > 1 ? select("Which agent", String(this.options.agent), agentChoices(summary),
           (position) => { this.#set({ agent: Number(position) }); }) : nothing}
         ${format?.sealed ? html`<unbale-new-password .unbale=${this.unbale}></unbale-new-password>` : nothing}
         <button class="primary">Save file</button>${status(this.#saving, "writing", { retry: false })}

@@ -4,7 +4,7 @@ import { toFailure } from "../views/job.ts";
 import { mainAgent } from "../views/kinds.ts";
 import { isBookkeeping } from "../views/report.ts";
 import { findingsVerdict, isInventory, validityVerdict, type Verdict } from "../views/verdicts.ts";
-import { formatName, number } from "../views/wording.ts";
+import { firstFew, formatName } from "../views/wording.ts";
 
 export interface Study {
   summary: Summary;
@@ -22,10 +22,6 @@ export interface Study {
 const MOST_NAMES = 12;
 const NAME_BYTES = 80;
 
-function firstFew(names: string[], total = names.length): string[] {
-  return total > MOST_NAMES ? [...names.slice(0, MOST_NAMES), `and ${number(total - MOST_NAMES)} more`] : names;
-}
-
 async function lossIn(bundle: Bundle, { id: format }: FormatInfo, call: CallOptions): Promise<string> {
   try {
     const { report } = await bundle.plan({ ...call, format, agent: mainAgent(bundle.summary) });
@@ -41,10 +37,10 @@ export async function study(bundle: Bundle, formats: FormatInfo[], call: CallOpt
   const { summary } = bundle;
   const names = async (kind: "skills" | "tools") => {
     const { items, total } = await bundle.list(kind, { ...call, limit: MOST_NAMES, maxText: NAME_BYTES });
-    return firstFew(items.map(({ title }) => title), total);
+    return firstFew(items.map(({ title }) => title), MOST_NAMES, total);
   };
   const scan = await bundle.scan(call);
-  const distinct = (texts: string[]) => firstFew([...new Set(texts)]);
+  const distinct = (texts: string[]) => firstFew([...new Set(texts)], MOST_NAMES);
   return {
     summary,
     format: formatName(formats, summary.format),

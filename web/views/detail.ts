@@ -96,7 +96,8 @@ export class Detail extends View {
         editor.change({ text: { ...editor.changes.text, [row.id]: typed } }, row.id);
       });
     }
-    if (!text) return html`<p class="empty">${row.role === "binary" ? "A binary file, which is not shown." : "No text."}</p>`;
+    if (row.role === "binary") return html`<p class="empty">A binary file, which is not shown.</p>`;
+    if (!text) return html`<p class="empty">${this.kind === "people" ? "No relationships are recorded." : "No text."}</p>`;
     const fetchMore = () => {
       this.#fetch(MOST_BYTES);
     };

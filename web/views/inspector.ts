@@ -7,7 +7,7 @@ import type { Editor } from "./changes.ts";
 import "./checks.ts";
 import { field, select } from "./fields.ts";
 import { Job } from "./job.ts";
-import { KINDS, mainAgent, type Location } from "./kinds.ts";
+import { agentChoices, KINDS, mainAgent, type Location } from "./kinds.ts";
 import { overview, type Analysis } from "./overview.ts";
 import { plainText } from "./plain-text.ts";
 import "./search.ts";
@@ -123,7 +123,7 @@ export class Inspector extends View {
       <form @submit=${(event: Event) => { event.preventDefault(); }}>
         <input type="search" aria-label="Search everything" placeholder="Search everything" dir="auto" autocomplete="off" spellcheck="false" @input=${this.#type} />
       </form>
-      ${agents.length > 1 ? select("Agent", String(this.agent), agents.map(({ name }, i) => [String(i), name]), chooseAgent) : nothing}
+      ${agents.length > 1 ? select("Agent", String(this.agent), agentChoices(this.bundle.summary), chooseAgent) : nothing}
       <div class="links">
         ${link("overview")}${link("checks")}<hr />
         ${KINDS.map((kind) => (totals?.[kind] === 0 && kind !== current ? nothing : link(kind, totals?.[kind])))}

@@ -21,6 +21,12 @@ export function isProse(kind: ListKind, row: Row): boolean {
 /** The position of the first agent that talks to people. */
 export const mainAgent = ({ agents }: Summary): number => Math.max(0, agents.findIndex(({ background }) => !background));
 
+/** Positions and names to choose from. A file of more agents than any menu holds is for the command line. */
+export function agentChoices({ agents }: Summary): [string, string][] {
+  const most = 1000;
+  return agents.slice(0, most).map(({ name }, i) => [String(i), name]);
+}
+
 /** Where the user is. */
 export interface Location {
   view: string;

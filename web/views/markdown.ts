@@ -1,11 +1,17 @@
 // Markdown becomes DOM nodes straight from its tokens. No string is ever parsed as HTML, and no attribute comes from the text.
 import MarkdownIt from "markdown-it";
+import { nameHidden } from "./plain-text.ts";
 
-const parser = new MarkdownIt({ html: false, linkify: false, maxNesting: 20 });
+// A link's definition would be read by the model and shown to nobody, so it stays text.
+const parser = new MarkdownIt({ html: false, linkify: false, maxNesting: 20 }).disable("reference");
 // Nothing is followed or loaded, so every target can be shown, the nasty ones above all.
 parser.validateLink = () => true;
 
 type Token = ReturnType<typeof parser.parse>[number];
+
+/** A short text can describe a huge table. Past this it is shown as it is. */
+const MOST_TOKENS = 5000;
+const FRONT_MATTER = /^---\r?\n([^]*?)\r?\n---[ \t]*(?:\r?\n|$)/;
 
 const TAGS = new Set(["p", "ul", "ol", "li", "blockquote", "strong", "em", "s", "table", "thead", "tbody", "tr", "th", "td"]);
 
@@ -20,6 +26,10 @@ function container(token: Token): HTMLElement {
   if (made instanceof HTMLOListElement) made.start = Number(token.attrGet("start") ?? 1);
   if (token.block && token.level === 0) made.dir = "auto";
   return made;
+}
+
+function targetOf(token: Token): string {
+  return ["href", "src", "title"].map((name) => token.attrGet(name)).filter(Boolean).join(" ");
 }
 
 function leaf(token: Token): Node | string {
@@ -37,7 +47,7 @@ function leaf(token: Token): Node | string {
     case "code_block":
       return element("pre", "", token.content);
     case "image":
-      return element("span", "target", `Image not loaded: ${token.content} ${token.attrGet("src") ?? ""}`);
+      return element("span", "target", `Image not loaded: ${token.content} ${targetOf(token)}`);
     default:
       return token.content;
   }
@@ -54,8 +64,8 @@ function build(tokens: Token[]): DocumentFragment {
       parent.append(leaf(token));
     } else {
       const closed = open.pop();
-      const target = closed?.token.attrGet("href");
-      if (target && target !== closed?.node.textContent) closed?.node.after(" ", element("span", "target", String(target)));
+      const target = closed && targetOf(closed.token);
+      if (target && target !== closed.node.textContent) closed.node.after(" ", element("span", "target", target));
     }
   }
   return root;
@@ -63,6 +73,11 @@ function build(tokens: Token[]): DocumentFragment {
 
 export function markdown(text: string): HTMLElement {
   const prose = element("div", "prose");
-  prose.append(build(parser.parse(text, {})));
+  const source = nameHidden(text);
+  const [head = "", fields] = FRONT_MATTER.exec(source) ?? [];
+  const body = source.slice(head.length);
+  const tokens = parser.parse(body, {});
+  if (fields) prose.append(element("pre", "", fields));
+  prose.append(tokens.length > MOST_TOKENS ? element("pre", "", body) : build(tokens));
   return prose;
 }

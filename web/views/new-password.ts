@@ -12,8 +12,8 @@ const TONES = { refused: "bad", weak: "warn", fair: "warn", strong: "good" };
 @customElement("unbale-new-password")
 export class NewPassword extends View {
   @property({ attribute: false }) unbale!: Unbale;
-  /** A password that must not be used again here. */
-  @property({ attribute: false }) forbidden?: string;
+  /** Passwords that must not be used again here. */
+  @property({ attribute: false }) forbidden: (string | undefined)[] = [];
   @state() value = "";
   @state() private repeated = "";
   @state() private generated = false;
@@ -26,7 +26,7 @@ export class NewPassword extends View {
   }
 
   #objection(): string {
-    if (this.value && this.value === this.forbidden) return "This is the password of your own archive. Whoever gets the shared copy would have it too.";
+    if (this.value && this.forbidden.includes(this.value)) return "This is the password of your own archive. Whoever gets the shared copy would have it too.";
     return this.value === this.repeated ? "" : "The two passwords differ.";
   }
 

@@ -42,7 +42,7 @@ export function overview(summary: Summary, agent: AgentSummary, formats: FormatI
       ${panel("What takes the space", outcome(analysis.overview, "measuring", spaceChart))}
       ${panel("Activity", outcome(analysis.overview, "measuring", activityChart))}
       ${panel("Records in the file", recordCounts("Records", summary.records))}
-      ${panel("File", html`<p>${size(summary.size)}, and ${size(summary.unpackedSize)} unpacked.</p>
+      ${panel("File", html`<p>${size(summary.size)}${summary.unpackedSize > summary.size ? `, and ${size(summary.unpackedSize)} unpacked` : ""}</p>
         <p class="muted">SHA-256<br /><code>${summary.sha256}</code></p>`)}
     </div>`;
 }

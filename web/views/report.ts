@@ -5,14 +5,20 @@ import { chips, warnings } from "./status.ts";
 import { capital, number } from "./wording.ts";
 
 const OUTCOMES = [["dropped", "bad"], ["changed", "warn"], ["kept", "good"]] as const;
+const NAMES_IN_SIGHT = 6;
 
 /** Ids and links outnumber everything else and mean nothing elsewhere, so they are listed but kept out of the picture. */
 export const isBookkeeping = ({ kind }: ReportItem): boolean => kind === "bookkeeping";
 
+function folded(label: string, names: string[]): unknown {
+  return names.length > 0 ? html`<details class="muted"><summary>${label}</summary><code>${names.join(", ")}</code></details>` : nothing;
+}
+
 function entry({ kind, count, reason, names = [], paths = [] }: ReportItem): TemplateResult {
+  const more = names.slice(NAMES_IN_SIGHT);
   return html`<li><p><strong>${capital(kind)}</strong> <span class="badge">${number(count)}</span> <span class="muted">${reason}</span></p>
-    ${names.length > 0 ? html`<p><code>${names.join(", ")}</code></p>` : nothing}
-    ${paths.length > 0 ? html`<details class="muted"><summary>Where</summary><code>${paths.join(", ")}</code></details>` : nothing}</li>`;
+    ${names.length > 0 ? html`<p><code>${names.slice(0, NAMES_IN_SIGHT).join(", ")}</code></p>` : nothing}
+    ${folded(`${number(more.length)} more`, more)}${folded("Where", paths)}</li>`;
 }
 
 function group(label: string, tone: string, items: ReportItem[], open = true): unknown {

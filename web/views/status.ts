@@ -1,6 +1,8 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Failure, Job } from "./job.ts";
-import { capital } from "./wording.ts";
+import { capital, firstFew } from "./wording.ts";
+
+const MOST_CHIPS = 100;
 
 export function failureNotice({ code, message, hint }: Failure, retry?: () => void): TemplateResult {
   return html`<div class="notice ${code === "cancelled" ? "" : "bad"}" role="alert" data-code=${code}>
@@ -27,5 +29,5 @@ export function warnings(texts: string[]): TemplateResult[] {
 }
 
 export function chips(names: string[]): TemplateResult {
-  return html`<ul class="chips">${names.map((name) => html`<li><bdi>${name}</bdi></li>`)}</ul>`;
+  return html`<ul class="chips">${firstFew(names, MOST_CHIPS).map((name) => html`<li><bdi>${name}</bdi></li>`)}</ul>`;
 }

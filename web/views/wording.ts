@@ -11,6 +11,11 @@ export const plural = (count: number, one: string, many = `${one}s`): string => 
 
 export const capital = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
+/** The start of a list of `total` names, and a word on the rest. */
+export function firstFew(names: string[], most: number, total = names.length): string[] {
+  return total > most ? [...names.slice(0, most), `and ${number(total - most)} more`] : names;
+}
+
 export function size(bytes: number): string {
   const power = Math.min(3, Math.floor(Math.log10(Math.max(bytes, 1)) / 3));
   const amount = bytes / 1000 ** power;

@@ -6,6 +6,8 @@ import { number } from "../../views/wording.ts";
 type Setter<T> = (value: T, typing?: string) => void;
 type Example = Character["messageExamples"][number];
 
+const MOST_ITEMS = 300;
+
 /** One field's length against its limit, and what the schema has against it. */
 export function remarks(path: string, check?: CharacterCheck): unknown {
   const measure = check?.lengths[path];
@@ -17,11 +19,13 @@ export function remarks(path: string, check?: CharacterCheck): unknown {
 
 /** Items that can each be edited and removed, and a button for one more. */
 function editableList<T>(label: string, items: T[], blank: T, set: Setter<T[]>, edit: (item: T, set: Setter<T>, i: number) => unknown): TemplateResult {
-  return html`${items.map((item, i) => html`<div class="item">
+  return html`${items.slice(0, MOST_ITEMS).map((item, i) => html`<div class="item">
       <div class="stack">${edit(item, (edited, typing) => { set(items.with(i, edited), typing); }, i)}</div>
       <button type="button" class="quiet" aria-label="Remove ${label.toLowerCase()} ${i + 1}" @click=${() => { set(items.toSpliced(i, 1)); }}>✕</button>
     </div>`)}
-    <p><button type="button" aria-label="Add ${label.toLowerCase()}" @click=${() => { set([...items, blank]); }}>Add</button></p>`;
+    ${items.length > MOST_ITEMS
+      ? html`<p class="muted">And ${number(items.length - MOST_ITEMS)} more, which stay as they are.</p>`
+      : html`<p><button type="button" aria-label="Add ${label.toLowerCase()}" @click=${() => { set([...items, blank]); }}>Add</button></p>`}`;
 }
 
 export function textList(label: string, path: string, items: string[], check: CharacterCheck | undefined, set: Setter<string[]>): unknown {

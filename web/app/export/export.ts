@@ -1,5 +1,6 @@
 import { html, nothing, type PropertyValues } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
+import { keyed } from "lit/directives/keyed.js";
 import type { ExportOptions, FormatInfo, Output, Plan, Row } from "../../api/types.ts";
 import { withChanges, type Changes } from "../../views/changes.ts";
 import { download } from "../../views/download.ts";
@@ -34,6 +35,8 @@ export class Export extends View {
   readonly #plan = new Job<Plan>(this);
   readonly #saving = new Job<Output>(this);
   readonly #extras = new Job<{ people: Row[]; logs: number }>(this);
+  /** Those given to copies that were not for sharing. */
+  readonly #privatePasswords = new Set<string | undefined>();
   #options: ExportOptions = {};
 
   override connectedCallback(): void {
@@ -68,7 +71,7 @@ export class Export extends View {
     return html`${cards("What do you want to do?", this.purpose, PURPOSES, this.#choosePurpose)}
       ${format ? html`<div class="columns">
         <div class="stack">${this.#contents(format)}</div>${this.#report()}
-        <div class="stack">${this.#saveForm(format)}${this.sending ? this.#send() : nothing}</div>
+        <div class="stack">${this.#saveForm(format)}${this.#send()}</div>
       </div>` : nothing}`;
   }
 
@@ -90,19 +93,24 @@ export class Export extends View {
   }
 
   #saveForm(format: FormatInfo): unknown {
-    const { opened } = this;
+    const { opened, purpose } = this;
+    // Keyed, so that a password that was typed for one purpose never serves another.
     return html`<form class="panel" novalidate @submit=${onSubmit(this.#save)}>
-      <unbale-protection class="stack" .unbale=${opened.unbale} .sealed=${format.sealed} .required=${this.purpose === "backup"}
-        .forbidden=${this.purpose === "share" ? opened.key.password : undefined}></unbale-protection>
+      ${keyed(purpose, html`<unbale-protection class="stack" .unbale=${opened.unbale} .sealed=${format.sealed} .required=${purpose === "backup"}
+        .forbidden=${purpose === "share" ? [opened.key.password, ...this.#privatePasswords] : []}></unbale-protection>`)}
       <div class="toolbar">
         <button class="primary" ?disabled=${this.#plan.failure !== undefined}>Save file</button>
-        <button type="button" aria-expanded=${this.sending} @click=${() => (this.sending = !this.sending)}>Send to a server…</button>
+        <button type="button" aria-expanded=${this.sending} @click=${this.#toggleSending}>Send to a server…</button>
       </div>
       ${status(this.#saving, "writing", { retry: false })}${this.#saving.value ? this.#saved(this.#saving.value, format) : nothing}
     </form>`;
   }
 
-  readonly #protection = () => this.querySelector<Protection>("unbale-protection")?.confirmed();
+  readonly #protection = () => {
+    const protection = this.querySelector<Protection>("unbale-protection")?.confirmed();
+    if (this.purpose !== "share") this.#privatePasswords.add(protection?.password);
+    return protection;
+  };
 
   readonly #save = () => {
     const protection = this.#protection();
@@ -130,9 +138,16 @@ export class Export extends View {
     </div>`;
   }
 
+  readonly #toggleSending = async () => {
+    this.sending = !this.sending;
+    await this.updateComplete;
+    this.querySelector<HTMLElement>("unbale-send select")?.focus();
+  };
+
+  /** It is hidden and never removed, or an upload would end without a word. */
   #send(): unknown {
     const { changes } = this;
-    return html`<unbale-send class="panel" .bundle=${this.opened.bundle} .options=${this.#options} .protection=${this.#protection}
+    return html`<unbale-send class="panel" ?hidden=${!this.sending} .bundle=${this.opened.bundle} .options=${this.#options} .protection=${this.#protection}
       .onSent=${() => { this.onSaved(changes); }}></unbale-send>`;
   }
 

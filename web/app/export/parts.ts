@@ -3,6 +3,7 @@ import { html, nothing, type TemplateResult } from "lit";
 import type { ExportOptions, Omittable, Row, Summary } from "../../api/types.ts";
 import { toggled } from "../../views/changes.ts";
 import { checkbox, field, select } from "../../views/fields.ts";
+import { agentChoices } from "../../views/kinds.ts";
 import { capital, COUNTED, number, plural } from "../../views/wording.ts";
 
 export interface Choices {
@@ -24,7 +25,7 @@ export function parts({ summary, options, set }: Choices, logs: number): Templat
     set({ agent: position ? Number(position) : undefined });
   };
   return html`${summary.agents.length < 2 ? nothing : select("Which agent", String(options.agent ?? ""),
-      [["", "All, or the main one if only one fits"], ...summary.agents.map(({ name }, i) => [String(i), name] as const)], chooseAgent)}
+      [["", "All, or the main one if only one fits"], ...agentChoices(summary)], chooseAgent)}
     <fieldset><legend>Include</legend><div class="parts">
       ${offered.map(([kind, count]) => checkbox(html`${capital(kind)} <span class="muted">${number(count)}</span>`, !omit.includes(kind), () => {
         set({ omit: toggled(omit, kind) });

@@ -17,7 +17,7 @@ const METHODS: Choice<Method>[] = [
 @customElement("unbale-protection")
 export class Protection extends View {
   @property({ attribute: false }) unbale!: Unbale;
-  @property({ attribute: false }) forbidden?: string;
+  @property({ attribute: false }) forbidden: (string | undefined)[] = [];
   /** The format always takes a password of its own. */
   @property({ type: Boolean }) sealed = false;
   @property({ type: Boolean }) required = false;

@@ -31,12 +31,9 @@ export class Send extends View {
     return (targets.find(([target]) => target === this.chosen) ?? targets[0])[0];
   }
 
-  protected override firstUpdated(): void {
-    this.querySelector("select")?.focus();
-  }
-
   protected override updated(): void {
-    this.querySelector<HTMLDialogElement>("dialog:not([open])")?.showModal();
+    // Opened within a hidden view, the review would lock the page without being seen.
+    if (this.checkVisibility()) this.querySelector<HTMLDialogElement>("dialog:not([open])")?.showModal();
   }
 
   readonly #start = () => {
