@@ -218,6 +218,11 @@ func notAnArchive(head []byte) error {
 	case starts("version https://git-lfs"):
 		return refusal.NotAnArchive.Because("This is a Git LFS pointer, not the archive that it stands for.").
 			Try("Run git lfs pull, or use the site's download link.")
+	case starts("```"):
+		return refusal.NotAnArchive.Because("This starts with a Markdown code fence, as text copied from a chat does.").
+			Try("Delete the first and last lines, which hold the fence.")
+	case starts("//"), starts("/*"):
+		return refusal.NotAnArchive.Because("This starts with a comment, which JSON does not allow.").Try("Delete the comment.")
 	case starts("7z\xbc\xaf"), starts("rar!"), starts("bzh"), bytes.HasPrefix(head, []byte("\xfd7zXZ")):
 		return refusal.NotAnArchive.Because("This is packed in a way that Unbale does not read.").Try("Unpack it yourself, and open what is inside.")
 	}

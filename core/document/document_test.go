@@ -168,6 +168,9 @@ func TestMalformedJSONSaysWhereAndQuotesNothing(t *testing.T) {
 	for raw, want := range map[string]string{
 		"{\n \"é\": hunter2}": "The JSON has an unexpected character at line 2, column 7.",
 		`{"a": ["hunter2`:     "The JSON is cut short at line 1, column 16.",
+		`{"a": [1, ]}`:        "The JSON has a comma with nothing after it at line 1, column 9.",
+		"{\n// hunter2\n}":    "The JSON has a comment, which JSON does not allow, at line 2, column 1.",
+		`{"a": “hunter2”}`:    "The JSON has a quotation mark other than the straight double one at line 1, column 7.",
 		"{}\n{}":              "The JSON goes on after its end at line 2, column 1.",
 	} {
 		if _, err := NewParser(t.Context(), limit.Default()).JSON("", []byte(raw)); !errors.Is(err, refusal.BadJSON) || err.Error() != want {

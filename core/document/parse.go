@@ -155,7 +155,7 @@ func (p *Parser) appendValue(data []byte, from, to int) error {
 	inObject := false
 	for end, checked := from, from; ; {
 		if _, err := p.decoder.ReadToken(); err != nil {
-			return tokenError(err, from, to)
+			return tokenError(err, data, from, to)
 		}
 		start := end
 		end = from + int(p.decoder.InputOffset())
@@ -215,11 +215,28 @@ func (p *Parser) appendValue(data []byte, from, to int) error {
 	}
 }
 
-func tokenError(err error, from, to int) error {
+func tokenError(err error, data []byte, from, to int) error {
 	if syntactic, ok := errors.AsType[*jsontext.SyntacticError](err); ok && !errors.Is(err, io.ErrUnexpectedEOF) {
-		return &syntaxError{from + int(syntactic.ByteOffset), "has an unexpected character"}
+		at := min(from+int(syntactic.ByteOffset), to)
+		return &syntaxError{at, slipAt(data[at:to])}
 	}
 	return &syntaxError{to, "is cut short"}
+}
+
+// slipAt names the usual slips of hand-written JSON. It quotes nothing, as the text could be a secret.
+func slipAt(rest []byte) string {
+	starts := func(text []byte, prefixes ...string) bool {
+		return slices.ContainsFunc(prefixes, func(prefix string) bool { return bytes.HasPrefix(text, []byte(prefix)) })
+	}
+	switch {
+	case starts(rest, ",") && starts(bytes.TrimSpace(rest[1:]), "}", "]"):
+		return "has a comma with nothing after it"
+	case starts(rest, "//", "/*"):
+		return "has a comment, which JSON does not allow,"
+	case starts(rest, "'", "“", "”"):
+		return "has a quotation mark other than the straight double one"
+	}
+	return "has an unexpected character"
 }
 
 func nameAt(data []byte, start, end int) uint32 {

@@ -38,6 +38,8 @@ func strangeFiles() []vector {
 		refused("empty", "not_an_archive", "empty", nil),
 		refused("web-page", "not_an_archive", "web page", []byte("\n<!DOCTYPE html><title>agent.af</title>")),
 		refused("git-lfs-pointer", "not_an_archive", "Git LFS", []byte("version https://git-lfs.github.com/spec/v1\n")),
+		refused("code-fence", "not_an_archive", "code fence", []byte("```json\n{}\n```\n")),
+		refused("leading-comment", "not_an_archive", "comment", []byte("// my agent\n{}\n")),
 		refused("other-json", "not_an_archive", "not an agent", []byte(`{"name":"a-package","version":"1.0.0"}`)),
 		refused("json-cut-short", "bad_json", "line 2, column 8", []byte("{\"name\":\n\"Dot\", ")),
 		opens("json-encoded-twice", []byte(strconv.Quote(character))),

@@ -1,0 +1,108 @@
+// Times every feature, from the file to its result, through the API, the command and native Go. See README.md.
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+import { createUnbale } from "../../dist/lib/unbale.js";
+import { PASSWORD } from "./inputs.mjs";
+import { shapes, writeShape } from "./shapes.mjs";
+
+const { values: options } = parseArgs({ options: {
+  mb: { type: "string", default: "0.2,15,150" }, shapes: { type: "string", default: shapes.join() }, seed: { type: "string", default: "1" },
+  via: { type: "string", default: "api,cli,go" }, runs: { type: "string", default: "3" }, features: { type: "string" },
+} });
+const folder = mkdtempSync(join(tmpdir(), "unbale-bench-"));
+const env = { ...process.env, UNBALE_PASSWORD: PASSWORD, UNBALE_NEW_PASSWORD: PASSWORD };
+// A public key whose secret half was thrown away. Unlike a password it needs no scrypt, which would be all that is timed.
+const RECIPIENT = "age12cdndfjcrrkjz2wmljy5wvw9s7a5qgxmqwl4nck8zlq3nf8d6uhsx4rj7v";
+
+const writing = (file, ...flags) => ["convert", file, "--force", "-o", join(folder, "output"), ...flags];
+const conversion = (format) => [format, {
+  api: (bundle) => bundle.export({ format, password: format === "eliza" ? PASSWORD : undefined }),
+  cli: (file) => writing(file, "--to", format),
+}];
+const features = {
+  open: { api: () => undefined, cli: (file) => ["inspect", file] },
+  validate: { api: (bundle) => bundle.validate(), cli: (file) => ["validate", file] },
+  scan: { api: (bundle) => bundle.scan(), cli: (file) => ["scan", file] },
+  list: { api: (bundle) => bundle.list("messages"), cli: (file) => ["list", "messages", file] },
+  search: { api: (bundle) => bundle.list("messages", { search: "Task-12" }), cli: (file) => ["list", "messages", file, "--search", "Task-12"] },
+  ...Object.fromEntries(["eliza", "character", "letta", "aistack", "agentfy", "openclaw"].map(conversion)),
+  diff: { api: (bundle) => bundle.diff(bundle), cli: (file) => ["diff", file, file] },
+  merge: { api: (bundle) => bundle.merge(bundle), cli: (file) => ["merge", file, file, "--force", "-o", join(folder, "output")], only: "files" },
+  age: { api: (bundle) => bundle.export({ format: "letta", recipient: RECIPIENT }), cli: (file) => writing(file, "--to", "letta", "--recipient", RECIPIENT) },
+  prepare: { api: (bundle) => bundle.prepare({ target: "raw", url: "https://upload.example/", format: "letta" }) },
+};
+
+async function median(run) {
+  const times = [];
+  for (let i = 0; i < Number(options.runs); i++) {
+    const start = performance.now();
+    await run();
+    times.push(performance.now() - start);
+  }
+  return Math.round(times.sort((a, b) => a - b)[times.length >> 1]);
+}
+
+// Each of the worker's answers says how large the module's memory has grown.
+let moduleMemory = 0;
+process.on("worker", (worker) => worker.on("message", (message) => {
+  moduleMemory = Math.max(moduleMemory, message.value?.memory ?? 0);
+}));
+
+const timers = {
+  async api(file, name) {
+    const bytes = readFileSync(file);
+    const unbale = await createUnbale();
+    moduleMemory = 0;
+    const run = async () => {
+      const bundle = await unbale.open(bytes, { password: PASSWORD });
+      await features[name].api(bundle);
+      await bundle.close();
+    };
+    try {
+      await run();
+      return `${await median(run)} ms, ${Math.round(moduleMemory / 1e6)} MB`;
+    } catch (error) {
+      return error.code;
+    } finally {
+      await unbale.close();
+    }
+  },
+  async cli(file, name) {
+    if (!features[name].cli) return "";
+    try {
+      return `${await median(() => execFileSync(process.execPath, ["dist/lib/cli.js", ...features[name].cli(file)], { env, stdio: "ignore" }))} ms`;
+    } catch (error) {
+      return `exit ${error.status}`;
+    }
+  },
+  go(file, name) {
+    const printed = execFileSync(join(folder, "core.test"), ["-test.run=^$", `-test.bench=Features/^${name}$`, `-test.benchtime=${options.runs}x`],
+      { env: { ...env, UNBALE_BENCH_FILE: file, UNBALE_BENCH_RECIPIENT: RECIPIENT }, encoding: "utf8" });
+    const nanoseconds = /(\d+) ns\/op/.exec(printed)?.[1];
+    return nanoseconds ? `${Math.round(nanoseconds / 1e6)} ms` : "refused";
+  },
+};
+
+try {
+  const interfaces = options.via.split(",");
+  if (interfaces.includes("go")) execFileSync("go", ["test", "-c", "-o", join(folder, "core.test"), "./core"]);
+  for (const shape of options.shapes.split(",")) {
+    const table = {};
+    for (const mb of options.mb.split(",")) {
+      const zipper = await createUnbale();
+      const file = await writeShape(folder, shape, { bytes: mb * 1e6, seed: Number(options.seed) }, zipper);
+      await zipper.close();
+      for (const name of options.features?.split(",") ?? Object.keys(features)) {
+        if ((features[name].only ?? shape) !== shape) continue;
+        for (const via of interfaces) (table[name] ??= {})[`${via}, ${mb} MB`] = await timers[via](file, name);
+      }
+    }
+    console.log(shape);
+    console.table(table);
+  }
+} finally {
+  rmSync(folder, { recursive: true });
+}
