@@ -279,3 +279,9 @@ func TestAFactKeepsItsPerson(t *testing.T) {
 		wantText(t, everything(t, export(t, sample(t, "eliza.json"), to(format)).Bundle), []string{"facts from Potter One"})
 	}
 }
+
+func TestAnUpgradeSaysThatItsTimesAreUTC(t *testing.T) {
+	legacy := sample(t, "legacy.af")
+	before := valueAt(t, legacy, "messages.0.created_at").Text()
+	wantEqual(t, "time", valueAt(t, export(t, legacy, to("")).Bundle, "agents.0.messages.0.created_at").Text(), before+"Z")
+}

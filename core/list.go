@@ -1,7 +1,6 @@
 package core
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"slices"
@@ -10,7 +9,6 @@ import (
 
 	"github.com/unbale/unbale/core/agent"
 	"github.com/unbale/unbale/core/document"
-	"github.com/unbale/unbale/core/progress"
 	"github.com/unbale/unbale/core/refusal"
 )
 
@@ -25,6 +23,8 @@ type ListOptions struct {
 	Agent string `json:"agent"`
 	// Conversation is the id of a row of "conversations".
 	Conversation string `json:"conversation"`
+	// Skill is the id of a row of "skills". It makes "files" list that skill's own.
+	Skill string `json:"skill"`
 	// ID keeps only the row with this id.
 	ID string `json:"id"`
 	// At keeps the rows that hold this place, as a problem or a finding names it.
@@ -40,58 +40,12 @@ type Page struct {
 	Items []Row `json:"items"`
 }
 
-// A Row is one thing in a bundle. It shows the text as it is, secrets too.
-type Row struct {
-	// ID is the same for the same input, and [ExportOptions.Remove] takes it.
-	ID string `json:"id"`
-	// Agent is a position in [Summary.Agents].
-	Agent     int    `json:"agent"`
-	Title     string `json:"title"`
-	Text      string `json:"text"`
-	Truncated bool   `json:"truncated,omitzero"`
-	// Editable is set if [Edits.Text] can replace the text.
-	Editable bool `json:"editable,omitzero"`
-	// Role is who spoke, a memory's place or a tool's type.
-	Role string `json:"role,omitzero"`
-	// Detail is a description, a call's arguments, a thought, a schedule, or the
-	// JSON that [ListOptions.At] names in a file.
-	Detail       string `json:"detail,omitzero"`
-	Time         string `json:"time,omitzero"`
-	Conversation string `json:"conversation,omitzero"`
-	// Count is of messages in a conversation or by a person, of files in a
-	// skill, or of bytes in a file.
-	Count int    `json:"count,omitzero"`
-	File  string `json:"file,omitzero"`
-	Path  string `json:"path,omitzero"`
-}
-
 // filesKind lists the archive's own files, which belong to no agent.
 const filesKind = "files"
 
 var listable = append(slices.Clip(agent.Kinds), agent.Messages, filesKind)
 
-type listQuery struct{ kind, search, agent, conversation string }
-
-type rowID struct{ agent, position int32 }
-
-func (id rowID) spell(kind agent.Kind) string {
-	if kind == agent.Timeline {
-		kind = agent.Messages
-	}
-	return fmt.Sprintf("%s/%d/%d", kind, id.agent, id.position)
-}
-
-// parseRowID finds the thing that a row's id names.
-func parseRowID(model *agent.Bundle, text string) (kind agent.Kind, id rowID, err error) {
-	if parts := strings.Split(text, "/"); len(parts) == 3 {
-		owner, err1 := strconv.ParseUint(parts[1], 10, 31)
-		position, err2 := strconv.ParseUint(parts[2], 10, 31)
-		if err1 == nil && err2 == nil && int(owner) < len(model.Agents) && model.Agents[owner].Has(parts[0], int(position)) {
-			return parts[0], rowID{int32(owner), int32(position)}, nil
-		}
-	}
-	return "", id, refusal.BadOption.Because("No row has the id %q.", text).Try("Use an id that list returned for this file.")
-}
+type listQuery struct{ kind, search, agent, conversation, skill string }
 
 // List returns a page of one kind of thing: one of the [Counts], or
 // "instructions", "people", "logs", "files", or "timeline", which is the
@@ -104,7 +58,7 @@ func (b *Bundle) List(ctx context.Context, kind string, options ListOptions) (Pa
 	if options.Offset < 0 || options.Limit < 0 {
 		return Page{}, refusal.BadOption.Because("The offset and the limit cannot be negative.")
 	}
-	ids, err := b.rowIDs(ctx, listQuery{kind, options.Search, options.Agent, options.Conversation})
+	ids, err := b.rowIDs(ctx, listQuery{kind, options.Search, options.Agent, options.Conversation, options.Skill})
 	if err != nil {
 		return Page{}, refuse(err, b.mask)
 	}
@@ -137,11 +91,14 @@ func closeUp(v document.Value, maxText int) string {
 }
 
 func (b *Bundle) narrow(kind string, ids []rowID, options ListOptions) (kept []rowID) {
-	var wanted rowID
-	if _, err := fmt.Sscanf(options.ID[strings.IndexByte(options.ID, '/')+1:], "%d/%d", &wanted.agent, &wanted.position); err == nil && wanted.spell(kind) == options.ID {
-		ids = slices.DeleteFunc(slices.Clone(ids), func(id rowID) bool { return id != wanted })
-	} else if options.ID != "" {
-		return nil
+	if options.ID != "" {
+		var wanted rowID
+		// Only a skill's file has the third number, so an early end is no fault.
+		_, _ = fmt.Sscanf(options.ID[strings.IndexByte(options.ID, '/')+1:], "%d/%d/%d", &wanted.agent, &wanted.position, &wanted.file)
+		if wanted.spell(kind) != options.ID || !slices.Contains(ids, wanted) {
+			return nil
+		}
+		ids = []rowID{wanted}
 	}
 	if options.At == nil {
 		return ids
@@ -153,18 +110,6 @@ func (b *Bundle) narrow(kind string, ids []rowID, options ListOptions) (kept []r
 		}
 	}
 	return kept
-}
-
-func (b *Bundle) entry(kind string, id rowID) agent.Entry {
-	if kind != filesKind {
-		return b.model.Agents[id.agent].Entry(kind, int(id.position))
-	}
-	doc := b.source.Docs[id.position]
-	entry := agent.Entry{Source: doc.Root(), Title: agent.Made(doc.Path), Text: agent.Raw(doc)}
-	if doc.Root().Kind() == document.Binary {
-		entry.Role = "binary"
-	}
-	return entry
 }
 
 func (b *Bundle) rowIDs(ctx context.Context, query listQuery) ([]rowID, error) {
@@ -186,10 +131,7 @@ func (b *Bundle) rowIDs(ctx context.Context, query listQuery) ([]rowID, error) {
 
 func (b *Bundle) candidates(query listQuery) (ids []rowID, err error) {
 	if query.kind == filesKind {
-		for i := range b.source.Docs {
-			ids = append(ids, rowID{position: int32(i)})
-		}
-		return ids, nil
+		return b.files(query.skill)
 	}
 	owner, within := -1, rowID{position: -1}
 	if query.agent != "" {
@@ -209,106 +151,33 @@ func (b *Bundle) candidates(query listQuery) (ids []rowID, err error) {
 		}
 		for position := range a.Positions(query.kind) {
 			if within.position < 0 || a.Messages[position].Conversation == within.position {
-				ids = append(ids, rowID{int32(i), int32(position)})
+				ids = append(ids, rowID{agent: int32(i), position: int32(position)})
 			}
 		}
 	}
 	return ids, nil
 }
 
-func (b *Bundle) search(ctx context.Context, query listQuery, ids []rowID) (found []rowID, err error) {
-	needle := newNeedle(query.search)
-	for i, id := range ids {
-		if i%2048 == 0 {
-			if err := progress.Checkpoint(ctx, progress.Reading, i, len(ids)); err != nil {
-				return nil, err
-			}
+// files returns the archive's files, or those of one skill.
+func (b *Bundle) files(skill string) (ids []rowID, err error) {
+	if skill == "" {
+		for i := range b.source.Docs {
+			ids = append(ids, rowID{position: int32(i)})
 		}
-		entry := b.entry(query.kind, id)
-		if needle.in(entry.Text) || needle.in(entry.Title) || needle.in(entry.Detail) {
-			found = append(found, id)
-		}
+		return ids, nil
 	}
-	return found, nil
-}
-
-// A needle is text to find in any letter case.
-type needle struct {
-	lower   []byte
-	ascii   bool
-	scratch []byte
-}
-
-func newNeedle(text string) *needle {
-	return &needle{lower: []byte(strings.ToLower(text)), ascii: !strings.ContainsFunc(text, func(r rune) bool { return r > '~' })}
-}
-
-func (n *needle) in(text agent.Text) bool {
-	if text.IsBinary() {
-		return false
+	kind, id, err := parseRowID(b.model, skill)
+	if err != nil {
+		return nil, err
 	}
-	haystack := text.PeekBytes()
-	if !n.ascii {
-		return bytes.Contains(bytes.ToLower(haystack), n.lower)
+	if kind != agent.Skills {
+		return nil, refusal.BadOption.Because("%q is not the id of a skill.", skill)
 	}
-	// bytes.ToLower decodes every character of a text with one accent in it.
-	n.scratch = append(n.scratch[:0], haystack...)
-	for i, c := range n.scratch {
-		if c-'A' <= 'Z'-'A' {
-			n.scratch[i] = c + 'a' - 'A'
-		}
+	for range b.model.Agents[id.agent].Skills[id.position].Files {
+		id.file++
+		ids = append(ids, id)
 	}
-	return bytes.Contains(n.scratch, n.lower)
-}
-
-func (b *Bundle) rows(kind string, ids []rowID, maxText int) []Row {
-	const longestTitle = 4096
-	rows, sources := make([]Row, len(ids)), make([]document.Value, len(ids))
-	shown := func(text agent.Text, row *Row, maxText int) string {
-		if text.IsBinary() {
-			return ""
-		}
-		content := text.PeekBytes()
-		if maxText > 0 {
-			content = content[:min(len(content), maxText+1)]
-		}
-		clipped, cut := clip(string(content), maxText)
-		row.Truncated = row.Truncated || cut
-		return clipped
-	}
-	for i, id := range ids {
-		entry, row := b.entry(kind, id), &rows[i]
-		*row = Row{ID: id.spell(kind), Agent: int(id.agent), Role: entry.Role, Time: entry.Time.String()}
-		row.Title, row.Text, row.Detail = shown(entry.Title, row, longestTitle), shown(entry.Text, row, maxText), shown(entry.Detail, row, maxText)
-		if sources[i] = entry.Source; kind != filesKind {
-			holder, _ := editableText(b.model.Agents[id.agent], kind, int(id.position))
-			row.Editable = holder.Exists()
-		}
-	}
-	for i, place := range document.Places(sources) {
-		rows[i].File, rows[i].Path = place.File, place.Path
-	}
-	b.addCounts(kind, ids, rows)
-	return rows
-}
-
-func (b *Bundle) addCounts(kind string, ids []rowID, rows []Row) {
-	spoken := map[int32][]int{}
-	for i, id := range ids {
-		switch a := b.model.Agents[id.agent]; kind {
-		case filesKind:
-			rows[i].Count = len(b.source.Docs[id.position].Bytes())
-		case agent.Skills:
-			rows[i].Count = len(a.Skills[id.position].Files)
-		case agent.Messages, agent.Timeline:
-			rows[i].Conversation = rowID{id.agent, a.Messages[id.position].Conversation}.spell(agent.Conversations)
-		case agent.Conversations, agent.People:
-			if spoken[id.agent] == nil {
-				spoken[id.agent] = a.MessagesBy(kind)
-			}
-			rows[i].Count = spoken[id.agent][id.position]
-		}
-	}
+	return ids, nil
 }
 
 // findAgent looks an agent up by its name, and then by its position.

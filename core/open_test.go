@@ -249,3 +249,19 @@ func TestASummaryIntroducesAnAgentThatHasNoDescription(t *testing.T) {
 		wantEqual(t, name, sample(t, name).Summary().Agents[0].Description, want)
 	}
 }
+
+func TestASkillsFilesCanBeRead(t *testing.T) {
+	b := sample(t, "letta.af")
+	options := core.ListOptions{Skill: rows(t, b, "skills")[0].ID, Search: "echo"}
+	found, err := b.List(t.Context(), "files", options)
+	if err != nil || found.Total != 1 {
+		t.Fatal(found, err)
+	}
+	script := found.Items[0]
+	wantEqual(t, "path and size", []any{script.Title, script.Count}, []any{"scripts/tie.sh", len(script.Text)})
+	options.Search, options.ID = "", script.ID
+	again, _ := b.List(t.Context(), "files", options)
+	wantEqual(t, "by its id", again, found)
+	_, err = b.List(t.Context(), "files", core.ListOptions{Skill: rows(t, b, "tools")[0].ID})
+	wantRefusal(t, err, refusal.BadOption, "not the id of a skill")
+}

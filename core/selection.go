@@ -136,7 +136,7 @@ func (d *draft) selectPeople(selections []*selection) error {
 		found := false
 		for owner, s := range selections {
 			s.markWhere(agent.People, func(i int) bool {
-				is := strings.EqualFold(s.People[i].Called(), wanted) || rowID{int32(owner), int32(i)}.spell(agent.People) == wanted
+				is := strings.EqualFold(s.People[i].Called(), wanted) || rowID{agent: int32(owner), position: int32(i)}.spell(agent.People) == wanted
 				found = found || is
 				return is != others
 			})

@@ -119,6 +119,8 @@ export interface ListOptions extends CallOptions {
   agent?: string | number;
   /** The `id` of a row of `conversations`. */
   conversation?: string;
+  /** The `id` of a row of `skills`. It makes `files` list that skill's own. */
+  skill?: string;
   /** Keeps only the row with this id. */
   id?: string;
   /** Keeps the rows that hold this place, as a problem or a finding names it. */

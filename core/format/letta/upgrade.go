@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/unbale/unbale/core/document"
 )
@@ -21,8 +22,18 @@ func copyMembers(out *document.Builder, object document.Value, except ...string)
 		if name == "metadata_" && !object.Get("tool_type").Exists() && !object.Get("json_schema").Exists() {
 			name = "metadata"
 		}
-		out.AnyKey(name).Raw(member.Raw())
+		if (name == "created_at" || name == "updated_at") && lacksZone(member.Text()) {
+			out.Key(name).String(member.Text() + "Z")
+		} else {
+			out.AnyKey(name).Raw(member.Raw())
+		}
 	}
+}
+
+// lacksZone recognises the legacy layout's times, which are UTC and do not say so.
+func lacksZone(text string) bool {
+	_, err := time.Parse("2006-01-02T15:04:05", text)
+	return err == nil
 }
 
 // upgraded returns a legacy file in the current layout. Members that it does not
