@@ -1,8 +1,7 @@
 // The package as a customer gets it, outside the checkout.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { cpSync, existsSync, readFileSync } from "node:fs";
+import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
@@ -34,11 +33,11 @@ const TYPED = `
   // @ts-expect-error
   await bundle.export({ format: "leta" }).catch((error) => error instanceof UnbaleError && error.hint);`;
 
-/** The working tree as git sees it, uncommitted changes too. */
+/** The working tree, uncommitted changes too, without what is built or installed. */
 function copyOfSource(t) {
   const copy = new Folder(t);
-  const paths = execFileSync("git", ["ls-files", "-z", "--cached", "--others", "--exclude-standard"], { cwd: root, encoding: "utf8" }).split("\0");
-  for (const path of paths.filter((name) => name && existsSync(join(root, name)))) cpSync(join(root, path), copy.at(path));
+  const generated = [".git", ".cache", "dist", "node_modules", "test-results"].map((name) => join(root, name));
+  cpSync(root, copy.path, { recursive: true, filter: (path) => !generated.includes(path) });
   return copy;
 }
 
