@@ -29,7 +29,7 @@ test("there is a valid sample in each format", async ({ user, page }) => {
   for (const name of ["Letta", "Eliza archive", "Eliza character", "OpenClaw", "Agentfy", "aistack"]) {
     await user.sample(name);
     await expect(page.locator(".chips li").first()).toContainText(name);
-    await expect(page.getByText("Valid: its importer takes it"), name).toBeVisible();
+    await expect(page.getByText("Valid by its importer"), name).toBeVisible();
     await user.press("Close");
   }
 });

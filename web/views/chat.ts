@@ -8,10 +8,12 @@ import { markdown } from "./markdown.ts";
 import { plainText } from "./plain-text.ts";
 import "./rows.ts";
 import { View } from "./view.ts";
-import { moment } from "./wording.ts";
+import { capital, moment } from "./wording.ts";
 
 /** A longer message is cut in the list and opens on its own, so that none can stall the scrolling. */
 const BUBBLE_BYTES = 1500;
+
+const speaker = ({ role = "", title }: Row) => (role === "tool" || !title ? capital(role) : title);
 
 /** One conversation, with tool calls and thoughts folded. */
 @customElement("unbale-chat")
@@ -47,7 +49,7 @@ export class Chat extends View {
     return html`<div class="message" data-role=${row.role ?? ""} aria-current=${row.id === this.startAt}
       ?data-removed=${this.editor?.changes.remove.includes(row.id)}>
       <div class="byline">
-        <bdi>${row.role === "tool" ? "Tool" : row.role === "summary" ? "Summary" : row.title}</bdi><time>${moment(row.time)}</time>
+        <bdi>${speaker(row)}</bdi><time>${moment(row.time)}</time>
         <span class="actions"><button type="button" @click=${() => (this.opened = row)}>Open</button>${removeButton(row, this.editor)}</span>
       </div>
       <div class="bubble">${body}${row.truncated ? html`<button type="button" @click=${() => (this.opened = row)}>Show all</button>` : nothing}</div>

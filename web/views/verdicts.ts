@@ -12,7 +12,7 @@ export interface Verdict {
 export const verdictLine = ({ tone, words }: Verdict): TemplateResult => html`<p class="verdict ${tone}">${words}</p>`;
 
 export function validityVerdict({ valid, problems, problemCount }: Validation): Verdict {
-  if (valid) return { tone: "good", words: "Valid: its importer takes it as it is." };
+  if (valid) return { tone: "good", words: "Valid by its importer’s rules." };
   const words = `${plural(problemCount, "problem")} for its importer.`;
   return problems.every(({ mendable }) => mendable) ? { tone: "warn", words: `${words} Unbale mends that when it saves a copy.` } : { tone: "bad", words };
 }
