@@ -58,6 +58,16 @@ test("a problem leads to its place", async ({ user, page }) => {
   await user.visit("Checks");
   await user.press("blocks.1.limit");
   await expect(page.getByRole("heading", { name: "human" })).toBeVisible();
+  await page.getByText("Its record in the file").click();
+  await expect(page.locator(".record")).toContainText('"limit": "many"');
+});
+
+test("a problem that is in no view's row leads to its part of the raw file", async ({ user, page }) => {
+  const agents = gardener.agents.map((agent) => ({ ...agent, llm_config: { ...agent.llm_config, context_window: "wide" } }));
+  await user.open(upload("fern.af", { ...gardener, agents }));
+  await user.visit("Checks");
+  await user.press("agents.0.llm_config.context_window");
+  await expect(page.locator(".excerpt")).toContainText('"wide"');
 });
 
 test("the raw file is indented, and a search falls back on it", async ({ user, page }) => {

@@ -85,6 +85,18 @@ test("a character is written from blank, with the schema's verdict live", async 
   });
 });
 
+test("a persona's field is edited in the character's form, and is not offered for removal", async ({ user, page }) => {
+  await user.sample("Eliza character");
+  await user.visit("Instructions");
+  await page.getByRole("button", { name: "Ran the night shift" }).click();
+  await expect(page.getByRole("heading", { name: "Bio" })).toBeVisible();
+  await expect(user.button("Remove")).toHaveCount(0);
+  await user.press("Edit");
+  await user.press("Remove bio 1");
+  await user.startExport("Move", "Eliza character");
+  expect(parsed(await user.save())).toMatchObject({ bio: baker.bio.slice(1) });
+});
+
 test("an aistack template is a start", async ({ user, page }) => {
   await page.getByLabel("An aistack template").selectOption("coder");
   await user.seeOverview();

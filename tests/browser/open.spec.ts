@@ -25,6 +25,13 @@ test("every archive of the Eliza corpus opens with the counts in its index", asy
   }
 });
 
+test("a real archive's people come with their relationships", async ({ user, page }) => {
+  test.skip(!CORPUS, "needs UNBALE_CORPUS");
+  await user.open(`${CORPUS}/eliza/typical.eliza-agent`, "orchard-ledger-2026");
+  await user.visit("People");
+  await expect(page.locator(".pane")).toContainText("Marlow Finch: owner, friend");
+});
+
 test("there is a valid sample in each format", async ({ user, page }) => {
   for (const name of ["Letta", "Eliza archive", "Eliza character", "OpenClaw", "Agentfy", "aistack"]) {
     await user.sample(name);

@@ -4,9 +4,9 @@ import type { Bundle, Finding, Problem, Scan, Validation } from "../api/types.ts
 import { toggled, type Editor } from "./changes.ts";
 import { Job } from "./job.ts";
 import { locate, type Location } from "./kinds.ts";
-import { outcome, panel, recordCounts, type Analysis } from "./overview.ts";
+import { panel, recordCounts, type Analysis } from "./overview.ts";
 import { plainText } from "./plain-text.ts";
-import { status } from "./status.ts";
+import { outcome, status } from "./status.ts";
 import { findingsLine, isInventory, validity } from "./verdicts.ts";
 import { View } from "./view.ts";
 import { number, plural } from "./wording.ts";

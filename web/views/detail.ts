@@ -5,7 +5,7 @@ import { toggled, type Editor } from "./changes.ts";
 import { select, textArea } from "./fields.ts";
 import { Job } from "./job.ts";
 import { isProse, titleOf } from "./kinds.ts";
-import { status } from "./status.ts";
+import { outcome, status } from "./status.ts";
 import "./text.ts";
 import { View } from "./view.ts";
 import { capital, moment, PLACES, plural, size } from "./wording.ts";
@@ -45,6 +45,7 @@ export class Detail extends View {
   @state() private fetched = 0;
 
   readonly #whole = new Job<Row | undefined>(this);
+  readonly #record = new Job<string>(this);
 
   override connectedCallback(): void {
     super.connectedCallback();
@@ -60,14 +61,28 @@ export class Detail extends View {
     const { kind, editor } = this;
     const row = this.#whole.value ?? this.row;
     const removed = editor?.changes.remove.includes(row.id);
+    // A persona's fields are emptied in the character's form instead.
+    const removable = kind !== "files" && !(kind === "instructions" && row.role === "persona");
     return html`<header class="toolbar">
         <h3 dir="auto">${titleOf(kind, row)}</h3>
-        <div class="toolbar">${removed ? nothing : this.#editButton()}${kind === "files" ? nothing : removeButton(row, editor)}</div>
+        <div class="toolbar">${removed ? nothing : this.#editButton()}${removable ? removeButton(row, editor) : nothing}</div>
       </header>
       <p class="toolbar whereabouts muted"><span>${facts(kind, row, editor?.changes.place[row.id])}</span><code>${[row.file, row.path].filter(Boolean).join(" › ")}</code></p>
       ${row.detail ? html`<p class="description" dir="auto">${row.detail.slice(0, LONGEST_CAPTION)}</p>` : nothing}
       ${removed ? html`<p class="notice">This will be left out of the export.</p>` : this.#placeChoice(row)}
-      ${status(this.#whole, "reading")} ${this.#whole.value ? this.#body(row) : nothing}`;
+      ${status(this.#whole, "reading")} ${this.#whole.value ? this.#body(row) : nothing}${this.#recordView(row)}`;
+  }
+
+  /** The JSON that the row was read from, with the fields that no view knows. */
+  #recordView({ file, path }: Row): unknown {
+    if (!path) return nothing;
+    const fetchRecord = () => {
+      if (this.#record.value !== undefined) return;
+      this.#record.run(async (call) => (await this.bundle.list("files", { ...call, at: { file, path }, maxText: FIRST_BYTES })).items[0]?.detail ?? "");
+    };
+    return html`<details class="record" @toggle=${fetchRecord}><summary class="muted">Its record in the file</summary>
+      ${outcome(this.#record, "reading", (json) => html`<unbale-text .text=${json}></unbale-text>`)}
+    </details>`;
   }
 
   #editButton(): unknown {

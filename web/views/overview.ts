@@ -3,7 +3,7 @@ import type { AgentSummary, FormatInfo, Overview, Scan, Summary, Validation } fr
 import { activityChart, spaceChart } from "./charts.ts";
 import type { Job } from "./job.ts";
 import type { Location } from "./kinds.ts";
-import { chips, status, warnings } from "./status.ts";
+import { chips, outcome, warnings } from "./status.ts";
 import { findingsLine, validity } from "./verdicts.ts";
 import { capital, COUNTED, formatName, number, size } from "./wording.ts";
 
@@ -16,10 +16,6 @@ export interface Analysis {
 
 export function panel(title: string, content: unknown): TemplateResult {
   return html`<section class="panel"><h3>${title}</h3>${content}</section>`;
-}
-
-export function outcome<T>(job: Job<T>, doing: string, show: (value: T) => unknown): unknown {
-  return job.value === undefined ? status(job, doing) : show(job.value);
 }
 
 export function recordCounts(label: string, records: Record<string, number>): TemplateResult {

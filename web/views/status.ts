@@ -24,6 +24,11 @@ export function status(job: Job<unknown>, doing: string, { retry = true } = {}):
   </div>`;
 }
 
+/** A job's value once there is one, and its status until then. */
+export function outcome<T>(job: Job<T>, doing: string, show: (value: T) => unknown): unknown {
+  return job.value === undefined ? status(job, doing) : show(job.value);
+}
+
 export function warnings(texts: string[]): TemplateResult[] {
   return texts.map((text) => html`<p class="notice warn">${text}</p>`);
 }
