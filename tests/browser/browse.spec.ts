@@ -22,6 +22,15 @@ test("a conversation folds its tool calls", async ({ user, page }) => {
   await expect(result).toBeVisible();
 });
 
+test("a skill's scripts can be read beside its instructions", async ({ user, page }) => {
+  const files = { "SKILL.md": "---\nname: water\ndescription: Waters the beds.\n---\nRun the **script**.", "scripts/water.sh": "echo open the tap" };
+  await user.open(upload("fern.af", { ...gardener, skills: [{ name: "water", files }] }));
+  await user.visit("Skills");
+  await expect(page.locator(".prose pre")).toContainText("name: water");
+  await page.getByLabel("Show", { exact: true }).selectOption("scripts/water.sh (17 B)");
+  await expect(page.locator(".pane .source")).toHaveText("echo open the tap");
+});
+
 test("a long conversation keeps few rows, and a search leads into it", async ({ user, page }) => {
   const texts = Array.from({ length: 25_000 }, (_, i) => `Message number ${i}.`);
   await user.open(upload("long.af", gardenerSaying(texts)));

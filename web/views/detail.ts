@@ -4,15 +4,13 @@ import type { Bundle, ListKind, Place, Row } from "../api/types.ts";
 import { toggled, type Editor } from "./changes.ts";
 import { select, textArea } from "./fields.ts";
 import { Job } from "./job.ts";
-import { isProse, titleOf } from "./kinds.ts";
+import { FIRST_BYTES, isProse, MOST_BYTES, titleOf } from "./kinds.ts";
+import "./skill-files.ts";
 import { outcome, status } from "./status.ts";
 import "./text.ts";
 import { View } from "./view.ts";
 import { capital, moment, PLACES, plural, size } from "./wording.ts";
 
-/** How much of a text is fetched at first, and on request. A raw file can be hundreds of megabytes. */
-const FIRST_BYTES = 200_000;
-const MOST_BYTES = 8_000_000;
 const LONGEST_CAPTION = 2000;
 
 /** A row's role, count and time, in one line. */
@@ -70,7 +68,7 @@ export class Detail extends View {
       <p class="toolbar whereabouts muted"><span>${facts(kind, row, editor?.changes.place[row.id])}</span><code>${[row.file, row.path].filter(Boolean).join(" › ")}</code></p>
       ${row.detail ? html`<p class="description" dir="auto">${row.detail.slice(0, LONGEST_CAPTION)}</p>` : nothing}
       ${removed ? html`<p class="notice">This will be left out of the export.</p>` : this.#placeChoice(row)}
-      ${status(this.#whole, "reading")} ${this.#whole.value ? this.#body(row) : nothing}${this.#recordView(row)}`;
+      ${status(this.#whole, "reading")} ${this.#whole.value ? this.#content(row) : nothing}${this.#recordView(row)}`;
   }
 
   /** The JSON that the row was read from, with the fields that no view knows. */
@@ -101,6 +99,11 @@ export class Detail extends View {
     return select("Place after a conversion", place[id] ?? (role as Place), Object.entries(PLACES) as [Place, string][], (chosen) => {
       editor.change({ place: { ...place, [id]: chosen } });
     });
+  }
+
+  #content(row: Row): unknown {
+    if (this.kind !== "skills" || (row.count ?? 0) < 2 || this.editing) return this.#body(row);
+    return html`<unbale-skill-files .bundle=${this.bundle} .skill=${row.id} .main=${this.#body(row)}></unbale-skill-files>`;
   }
 
   #body(row: Row): unknown {

@@ -6,6 +6,10 @@ export const KINDS = ["instructions", "memories", "conversations", "documents", 
 /** Everything that holds text, each thing once. */
 export const SEARCHED: ListKind[] = KINDS.flatMap((kind) => (kind === "conversations" ? [kind, "timeline"] : [kind]));
 
+/** How much of a text is fetched at first, and on request. A raw file can be hundreds of megabytes. */
+export const FIRST_BYTES = 200_000;
+export const MOST_BYTES = 8_000_000;
+
 export const kindName = (kind: string): string => (kind === "timeline" ? "messages" : kind);
 
 export function titleOf(kind: ListKind, { title }: Row): string {
