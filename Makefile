@@ -2,7 +2,7 @@
 #
 #   make run     build, and serve the page on loopback (PORT=3000 chooses the port)
 #   make build   fill dist/, reproducibly
-#   make test    run every test: test-go, test-wasm, test-node and test-browser
+#   make test    run the tests: test-go, test-wasm, test-node and test-browser
 #   make lint    golangci-lint, ESLint and tsc
 #   make bench   time the module beside the baseline (BENCH="--jobs open --mb 1")
 #   make fuzz    run each fuzz target for FUZZTIME
@@ -21,7 +21,7 @@ NODE_MODULES := node_modules/.package-lock.json
 GOLANGCI := .cache/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
 WITH_CHROME := CHROME_PATH=$$(node scripts/chrome.mjs) && export CHROME_PATH &&
 
-.PHONY: build run test test-go test-wasm test-node test-browser lint lint-go lint-web bench fuzz oracle clean
+.PHONY: build run test test-go test-wasm test-node test-browser test-engines lint lint-go lint-web bench fuzz oracle clean
 .DELETE_ON_ERROR:
 
 build: .cache/unbale.wasm .cache/types/built $(NODE_MODULES)
@@ -44,6 +44,10 @@ test-node: build
 
 test-browser: build
 	$(WITH_CHROME) npx playwright test
+
+# Not part of `make test`: it needs Debian's firefox-esr, webkit2gtk-driver and xvfb.
+test-engines: build
+	node --test --test-reporter=spec tests/engines/*.test.mjs
 
 lint: lint-go lint-web
 
