@@ -77,7 +77,7 @@ clean:
 
 .cache/unbale.wasm: $(GO_SOURCES) .cache/bin/directjumps
 	rm -f $@.part
-	GOOS=js GOARCH=wasm go build -trimpath -buildvcs=false -ldflags='-s -w -buildid=' -o $@.part ./wasm
+	GOOS=js GOARCH=wasm go build -trimpath -buildvcs=false -ldflags='-w -buildid=' -o $@.part ./wasm
 	.cache/bin/directjumps $@.part
 	mv $@.part $@
 

@@ -20,6 +20,7 @@ const (
 	opLocalGet     = 0x20
 	opLocalSet     = 0x21
 	opI32Const     = 0x41
+	opI32Eqz       = 0x45
 	opI32GtU       = 0x4b
 	opI32Sub       = 0x6b
 	noResult       = 0x40

@@ -12,6 +12,8 @@ import "slices"
 type emitter struct {
 	*function
 	out []byte
+	// resumes is set while writing the body that a resumption enters.
+	resumes bool
 	// loopEnd is, for the first segment of each loop, its last; otherwise -1.
 	loopEnd []int
 	// firstSource and lastSource bound the segments that jump to each one.
@@ -25,7 +27,10 @@ type label struct{ first, last int }
 
 var nowhere = label{-1, -1}
 
-func (f *function) emit() []byte {
+// emit writes the function anew. A hot one gets its body twice: a call from the
+// start takes the first, whose loops have no way in for a resumption, and so keep
+// their values in registers.
+func (f *function) emit(isHot bool) []byte {
 	count := len(f.segments)
 	e := &emitter{
 		function: f, out: slices.Clone(f.prologue),
@@ -47,6 +52,14 @@ func (f *function) emit() []byte {
 			e.loopEnd[first] = max(e.loopEnd[first], e.loopEnd[inner])
 		}
 	}
+	if isHot && slices.Max(e.loopEnd) >= 0 {
+		e.out = append(e.out, opLocalGet, counter, opI32Eqz)
+		e.open(opIf, nowhere)
+		e.sequence(0, count-1, false)
+		e.out = append(e.out, opUnreachable)
+		e.close()
+	}
+	e.resumes = true
 	e.sequence(0, count-1, false)
 	return append(e.out, f.epilogue...)
 }
@@ -99,7 +112,7 @@ func (e *emitter) sequence(first, last int, inLoop bool) {
 // dispatch sends on whatever arrives at head on its way to a later segment, up to last.
 func (e *emitter) dispatch(head label, last int) {
 	isEntry := func(at int) bool {
-		return at > head.last && at <= last && (e.resumable(at) || e.firstSource[at] < head.first || e.lastSource[at] > last)
+		return at > head.last && at <= last && (e.resumes && e.resumable(at) || e.firstSource[at] < head.first || e.lastSource[at] > last)
 	}
 	from := slices.IndexFunc(e.table, isEntry)
 	if from < 0 {

@@ -7,15 +7,18 @@
 // each turn of a loop then costs an indirect jump, and the browser's optimiser
 // sees no loops at all. This tool sends each branch straight to its segment and
 // keeps the table for resuming. It changes nothing but branches, and leaves
-// any function that is not in exactly that form as it is.
+// any function that is not in exactly that form as it is. It picks the hot
+// functions by their names, and then drops the names, as -ldflags=-s would.
 //
 // Usage: directjumps MODULE
 package main
 
 import (
+	"bytes"
 	"encoding/binary"
 	"fmt"
 	"os"
+	"regexp"
 )
 
 func main() {
@@ -34,28 +37,52 @@ func main() {
 }
 
 func rewriteModule(module []byte) []byte {
-	const headerSize, codeSection = 8, 10
-	r := reader{module[headerSize:]}
-	out := append([]byte(nil), module[:headerSize]...)
-	for len(r.rest) > 0 {
-		id := r.take(1)[0]
-		section := r.take(r.number())
-		if id == codeSection {
-			section = rewriteCode(section)
+	const headerSize, customSection, codeSection = 8, 0, 10
+	var ids []byte
+	var sections [][]byte
+	var names []string
+	for r := (reader{module[headerSize:]}); len(r.rest) > 0; {
+		id, section := r.take(1)[0], r.take(r.number())
+		if content, isNames := bytes.CutPrefix(section, []byte("\x04name")); isNames && id == customSection {
+			names = functionNames(content)
+		} else {
+			ids, sections = append(ids, id), append(sections, section)
 		}
-		out = appendSized(append(out, id), section)
+	}
+	out := bytes.Clone(module[:headerSize])
+	for i, section := range sections {
+		if ids[i] == codeSection {
+			section = rewriteCode(section, names)
+		}
+		out = appendSized(append(out, ids[i]), section)
 	}
 	return out
 }
 
-func rewriteCode(section []byte) []byte {
+// functionNames reads the one list that Go writes, which names each body in order.
+func functionNames(section []byte) []string {
+	r := reader{section}
+	r.take(1)  // the list's id
+	r.number() // and its size
+	names := make([]string, r.number())
+	for i := range names {
+		r.number()
+		names[i] = string(r.take(r.number()))
+	}
+	return names
+}
+
+// hot matches the packages whose loops run once for each byte or value of an archive.
+var hot = regexp.MustCompile(`(compress_flate|json_jsontext|internal_jsonwire|core_document|core_scan)\.`)
+
+func rewriteCode(section []byte, names []string) []byte {
 	r := reader{section}
 	count := r.number()
 	out := appendNumber(nil, count)
-	for range count {
+	for i := range count {
 		body := r.take(r.number())
 		if f, ok := parseFunction(body); ok {
-			body = f.emit()
+			body = f.emit(i < len(names) && hot.MatchString(names[i]))
 		}
 		out = appendSized(out, body)
 	}
