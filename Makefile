@@ -4,7 +4,7 @@
 #   make build   fill dist/, reproducibly
 #   make test    run the tests: test-go, test-wasm, test-node and test-browser
 #   make lint    golangci-lint, ESLint and tsc
-#   make bench   time the module beside the baseline (BENCH="--jobs open --mb 1")
+#   make bench   time the module beside the baseline, and the page; see scripts/bench/README.md
 #   make fuzz    run each fuzz target for FUZZTIME
 #
 # Two switches add checks to the tests. Those checks then fail, and never skip, if they cannot run.
@@ -21,7 +21,7 @@ NODE_MODULES := node_modules/.package-lock.json
 GOLANGCI := .cache/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
 WITH_CHROME := CHROME_PATH=$$(node scripts/chrome.mjs) && export CHROME_PATH &&
 
-.PHONY: build run test test-go test-wasm test-node test-browser test-engines lint lint-go lint-web bench fuzz oracle clean
+.PHONY: build run test test-go test-wasm test-node test-browser test-engines lint lint-go lint-web bench bench-wide fuzz oracle clean
 .DELETE_ON_ERROR:
 
 build: .cache/unbale.wasm .cache/types/built $(NODE_MODULES)
@@ -45,7 +45,7 @@ test-node: build
 test-browser: build
 	$(WITH_CHROME) npx playwright test
 
-# Not part of `make test`: it needs Debian's firefox-esr, webkit2gtk-driver and xvfb.
+# Not part of `make test`: it needs Debian's firefox-esr, webkit2gtk-driver, xvfb and xauth.
 test-engines: build
 	node --test --test-reporter=spec tests/engines/*.test.mjs
 
@@ -60,7 +60,10 @@ lint-web: $(NODE_MODULES)
 	npx tsc
 
 bench: build
-	$(WITH_CHROME) node scripts/bench/compare.mjs --lib dist/lib $(BENCH) $(if $(wildcard scripts/bench/page.mjs),&& node scripts/bench/page.mjs)
+	$(WITH_CHROME) node scripts/bench/compare.mjs --lib dist/lib $(BENCH) && node scripts/bench/page.mjs
+
+bench-wide: build
+	$(WITH_CHROME) node scripts/bench/extremes.mjs && node scripts/bench/features.mjs $(BENCH)
 
 fuzz:
 	@set -e; for package in $$(go list ./...); do \

@@ -134,8 +134,8 @@ export class OpenBundle implements api.Bundle {
     const skipped = (await engine.call("admit", request)).result as number[] | undefined;
     // If the first opening fails there is no bundle, so only then may the bytes be lent.
     const former = this.summary as api.Summary | undefined;
-    const answer = await engine.call("open", request, await input.read(new Set(skipped), !former));
-    input.restore(answer.buffers);
+    const answer = await engine.call("open", request, input.take(new Set(skipped), !former));
+    input.restore(answer.parts);
     const summary = answer.result as api.Summary;
     if (former && former.sha256 !== summary.sha256) throw refusal("unreadable");
     engine.bundles.add(this.#number);

@@ -8,8 +8,8 @@ export function elizaServer(scheduler: Scheduler, connection: Connection): Eliza
     ask(scheduler, what, { ...connection, signal, onProgress }, details);
 
   const open = async (what: string, options: CallOptions) => {
-    const { data, buffers, request: { password } } = await request(what, options);
-    return OpenBundle.open(scheduler, data ?? new Blob(buffers), { password, signal: options.signal, onProgress: options.onProgress });
+    const { data, parts, request: { password } } = await request(what, options);
+    return OpenBundle.open(scheduler, data ?? new Blob(parts), { password, signal: options.signal, onProgress: options.onProgress });
   };
 
   return {

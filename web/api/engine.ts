@@ -1,5 +1,7 @@
 import { expose, transfer, wrap, type Remote } from "comlink";
 import { refusal, UnbaleError } from "./errors.ts";
+import { isNode } from "./node.ts";
+import { readParts, transferable, type Part } from "./parts.ts";
 import { startThread, type Thread } from "./platform.ts";
 import type { Answer, Request, WorkerApi, WorkerEvents } from "./protocol.ts";
 import type { Progress } from "./types.ts";
@@ -47,10 +49,13 @@ export class Engine {
     this.#started = true;
   }
 
-  /** The buffers are handed over, not copied, and come back in the answer. */
-  async call(method: string, request: Request, buffers: Uint8Array<ArrayBuffer>[] = []): Promise<Answer> {
-    const handedOver = transfer(buffers, buffers.map((bytes) => bytes.buffer));
-    const answer = await this.#whileAlive(this.#remote.call(method, JSON.stringify(request), handedOver));
+  /** Bytes are handed over, not copied, and come back in the answer. The worker reads a Blob, as reading a large one would stall a page. */
+  async call(method: string, request: Request, parts: Part[] = []): Promise<Answer> {
+    // Node cannot pass the Blob of a file to another thread.
+    const passed = isNode ? await readParts(parts) : parts;
+    if (typeof passed === "string") throw refusal(passed);
+    const answer = await this.#whileAlive(this.#remote.call(method, JSON.stringify(request), transfer(passed, transferable(passed))));
+    if (typeof answer === "string") throw refusal(answer);
     this.memory = answer.memory;
     if (answer.crashed) this.end(refusal("internal"));
     if (answer.error) throw new UnbaleError(answer.error);

@@ -1,7 +1,6 @@
 import { refusal } from "./errors.ts";
+import type { Part } from "./parts.ts";
 import type { Input, InputFile } from "./types.ts";
-
-type Part = Blob | Uint8Array<ArrayBuffer>;
 
 /** An input, held so that a fresh worker can open it again. The caller's bytes are copied, never kept. */
 export class HeldInput {
@@ -26,30 +25,16 @@ export class HeldInput {
   }
 
   /**
-   * Returns bytes that may be handed over, leaving the parts at `skipped` positions unread.
+   * Returns parts that may be handed over, with nothing at the `skipped` positions.
    * With `lend` they are the held bytes themselves, which spares a copy; `restore` must follow.
    */
-  async read(skipped: ReadonlySet<number>, lend: boolean): Promise<Uint8Array<ArrayBuffer>[]> {
-    const atOnce = 64;
-    const readPart = async (part: Part, position: number) => {
-      if (skipped.has(position)) return new Uint8Array();
-      if (part instanceof Blob) return new Uint8Array(await part.arrayBuffer());
-      return lend ? part : part.slice();
-    };
-    const buffers: Uint8Array<ArrayBuffer>[] = [];
-    try {
-      for (let from = 0; from < this.#parts.length; from += atOnce) {
-        buffers.push(...(await Promise.all(this.#parts.slice(from, from + atOnce).map((part, i) => readPart(part, from + i)))));
-      }
-    } catch (cause) {
-      throw refusal(cause instanceof RangeError ? "out_of_memory" : "unreadable");
-    }
-    return buffers;
+  take(skipped: ReadonlySet<number>, lend: boolean): Part[] {
+    return this.#parts.map((part, position) => (skipped.has(position) ? new Uint8Array() : lend || part instanceof Blob ? part : part.slice()));
   }
 
-  restore(buffers: Uint8Array<ArrayBuffer>[]): void {
-    buffers.forEach((bytes, position) => {
-      if (!(this.#parts[position] instanceof Blob)) this.#parts[position] = bytes;
+  restore(parts: Part[]): void {
+    parts.forEach((part, position) => {
+      if (!(this.#parts[position] instanceof Blob)) this.#parts[position] = part;
     });
   }
 }

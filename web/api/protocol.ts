@@ -1,5 +1,6 @@
 // What passes between the client and its worker. wasm/calls.go is the other side of `Request` and `Reply`.
 import type { Refusal } from "./errors.ts";
+import type { Part, ReadFailure } from "./parts.ts";
 import type { InputFile, Progress } from "./types.ts";
 
 export interface Request {
@@ -22,7 +23,7 @@ export interface Answer extends Reply {
   /** The call's output. A Blob is made in the worker, as making a large one would stall the page. */
   data?: Blob;
   /** The call's input, handed back. */
-  buffers: Uint8Array<ArrayBuffer>[];
+  parts: Part[];
   /** The size of the module's memory, which never shrinks. */
   memory: number;
 }
@@ -59,6 +60,6 @@ export interface WorkerEvents {
 export interface WorkerApi {
   /** `events` leads to a `WorkerEvents`. */
   start(module: WebAssembly.Module, events: MessagePort): Promise<void>;
-  call(method: string, request: string, buffers: Uint8Array<ArrayBuffer>[]): Promise<Answer>;
+  call(method: string, request: string, parts: Part[]): Promise<Answer | ReadFailure>;
   cancel(): void;
 }

@@ -2,6 +2,7 @@
 import "go:wasm_exec";
 import { expose, transfer, wrap, type Endpoint } from "comlink";
 import { isNode, nodeEndpoint } from "./node.ts";
+import { readParts, transferable, type Part, type ReadFailure } from "./parts.ts";
 import type { Answer, Reply, WorkerApi, WorkerEvents } from "./protocol.ts";
 import type { Progress } from "./types.ts";
 
@@ -61,14 +62,16 @@ async function start(module: WebAssembly.Module, eventPort: MessagePort): Promis
   });
 }
 
-async function call(method: string, request: string, buffers: Uint8Array<ArrayBuffer>[]): Promise<Answer> {
+async function call(method: string, request: string, parts: Part[]): Promise<Answer | ReadFailure> {
+  const buffers = await readParts(parts);
+  if (typeof buffers === "string") return buffers;
   const [reply, data] = await new Promise<[string, Blob?]>((resolve) => {
     exports.call(method, request, buffers, (...answer) => {
       resolve(answer);
     });
   });
-  const answer = { ...(JSON.parse(reply) as Reply), data, buffers, memory: memory.buffer.byteLength };
-  return transfer(answer, buffers.map((bytes) => bytes.buffer));
+  const answer = { ...(JSON.parse(reply) as Reply), data, parts, memory: memory.buffer.byteLength };
+  return transfer(answer, transferable(parts));
 }
 
 function cancel(): void {
