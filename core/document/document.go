@@ -169,13 +169,6 @@ func (d *Doc) AsFile() *Doc {
 	return &Doc{Path: d.Path, Data: d.Data, nodes: []node{{end: uint32(len(d.Data)), shape: shape(Text, 1)}}}
 }
 
-// Moved returns the same content under another path.
-func (d *Doc) Moved(path string) *Doc {
-	moved := d.like(d.Data, d.nodes)
-	moved.Path, moved.saved = path, d.saved
-	return moved
-}
-
 func (d *Doc) like(data []byte, nodes []node) *Doc {
 	return &Doc{
 		Path: d.Path, Data: data, Executable: d.Executable, Malformed: d.Malformed,

@@ -4,11 +4,10 @@ package skill
 
 import (
 	"bytes"
+	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
-
-	"github.com/unbale/unbale/core/document"
 )
 
 // Frontmatter is what a SKILL.md says of itself.
@@ -115,22 +114,27 @@ func repair(block string) string {
 	seen := map[string]bool{}
 	for _, entry := range entries {
 		key, value, _ := strings.Cut(entry, ":")
-		quoted := key + ": " + string(document.Quote(strings.Join(strings.Fields(value), " "))) + "\n"
+		quoted := key + ": " + strconv.Quote(strings.Join(strings.Fields(value), " ")) + "\n"
 		switch {
 		case !seen[key] && mapping(entry) != nil:
 			repaired.WriteString(entry)
 		case !seen[key] && strings.TrimSpace(key) == key && mapping(quoted) != nil:
 			repaired.WriteString(quoted)
 		default:
-			quotedEntry := document.Quote(strings.TrimSpace(entry))
-			repaired.WriteString("# " + string(quotedEntry) + "\n")
+			repaired.WriteString(comment(entry))
 		}
 		seen[key] = true
+	}
+	if mapping(repaired.String()) == nil { // entries that parse alone need not together
+		return comment(block)
 	}
 	return repaired.String()
 }
 
+// comment quotes as Go does, which unlike JSON escapes every character that YAML forbids.
+func comment(text string) string { return "# " + strconv.Quote(strings.TrimSpace(text)) + "\n" }
+
 // With returns a SKILL.md for text that has no frontmatter.
 func With(name, description, text string) string {
-	return "---\nname: " + string(document.Quote(name)) + "\ndescription: " + string(document.Quote(description)) + "\n---\n\n" + text
+	return "---\nname: " + strconv.Quote(name) + "\ndescription: " + strconv.Quote(description) + "\n---\n\n" + text
 }
