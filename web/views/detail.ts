@@ -18,7 +18,7 @@ export function facts(kind: ListKind, { role, count = 0, time }: Row, editedPlac
   const counted: Partial<Record<ListKind, string>> = {
     files: size(count), skills: plural(count, "file"), people: plural(count, "message"), conversations: plural(count, "message"),
   };
-  const place = kind === "memories" ? PLACES[editedPlace ?? (role as Place)] : role && capital(role);
+  const place = kind === "memories" ? PLACES[editedPlace ?? (role as Place)] : role && capital(role.replace("mcp-server", "MCP server"));
   return [place, counted[kind], moment(time)].filter(Boolean).join(" · ");
 }
 
