@@ -52,7 +52,7 @@ func features(password, recipient string) map[string]feature {
 // BenchmarkFeatures times each feature from the file's bytes to its result.
 // scripts/bench/features.mjs makes the files and sets the variables.
 func BenchmarkFeatures(b *testing.B) {
-	data, err := os.ReadFile(os.Getenv("UNBALE_BENCH_FILE")) //nolint:gosec // the developer's own choice
+	data, err := os.ReadFile(os.Getenv("UNBALE_BENCH_FILE"))
 	if err != nil {
 		b.Skip("UNBALE_BENCH_FILE names no file")
 	}

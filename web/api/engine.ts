@@ -1,7 +1,7 @@
 import { expose, transfer, wrap, type Remote } from "comlink";
 import { refusal, UnbaleError } from "./errors.ts";
 import { isNode } from "./node.ts";
-import { readParts, transferable, type Part } from "./parts.ts";
+import { readParts, transferable, type Part, type ReadFailure } from "./parts.ts";
 import { startThread, type Thread } from "./platform.ts";
 import type { Answer, Request, WorkerApi, WorkerEvents } from "./protocol.ts";
 import type { Progress } from "./types.ts";
@@ -54,7 +54,7 @@ export class Engine {
     // Node cannot pass the Blob of a file to another thread.
     const passed = isNode ? await readParts(parts) : parts;
     if (typeof passed === "string") throw refusal(passed);
-    const answer = await this.#whileAlive(this.#remote.call(method, JSON.stringify(request), transfer(passed, transferable(passed))));
+    const answer = await this.#whileAlive<Answer | ReadFailure>(this.#remote.call(method, JSON.stringify(request), transfer(passed, transferable(passed))));
     if (typeof answer === "string") throw refusal(answer);
     this.memory = answer.memory;
     if (answer.crashed) this.end(refusal("internal"));
