@@ -54,7 +54,7 @@ func Gunzip(ctx context.Context, data []byte, limits limit.Limits) ([]byte, erro
 
 // inflate fills out, and counts whatever does not fit without storing it.
 func inflate(ctx context.Context, data, out []byte, limits limit.Limits) (size int, err error) {
-	source := bytes.NewReader(data)
+	source := bytes.NewBuffer(data) // which the decoder reads in place
 	overflow := make([]byte, 32<<10)
 	var member gzip.Reader
 	for checked := 0; ; {
