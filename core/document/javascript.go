@@ -50,7 +50,7 @@ func (p Printer) value(dst []byte, v Value, depth int) []byte {
 		if number == 0 {
 			return append(dst, '0') // also for -0
 		}
-		return jsontext.AppendFloat(dst, number, 64)
+		return append(dst, jsontext.Float(number).String()...) // AppendFloat is missing under Go 1.27
 	case Array:
 		return p.container(dst, v, slices.Collect(v.Elements()), depth)
 	case Object:
