@@ -18,8 +18,11 @@ type Conversion struct {
 	*Agent
 	Settings
 	Report *report.Report
+	// KeepsFiles is set by a writer in whose output a memory that was a file is one again.
+	KeepsFiles bool
 
 	ledger  ledger
+	people  map[int32]string
 	ids     map[uuid.UUID]int
 	scratch []byte
 	mended  int
@@ -146,18 +149,38 @@ func (c *Conversion) TakeName() string {
 // "Likes tea" means nothing without the person.
 func (c *Conversion) TakeLabel(m *Memory) string {
 	label := c.Take(m.Label)
-	if m.About == 0 || c.People[m.About-1].Name.IsBlank() {
+	if m.About == 0 || c.TakePerson(m.About-1) == "" {
 		return label
 	}
-	return strings.TrimSpace(label + " from " + OneLine(c.Take(c.People[m.About-1].Name)))
+	return strings.TrimSpace(label + " from " + c.TakePerson(m.About-1))
+}
+
+// TakePerson returns the name of one of the People, on one line. Writers repeat
+// it with each message or fact, so a name of no plausible length is shortened.
+func (c *Conversion) TakePerson(position int32) string {
+	const longest = 200
+	name, known := c.people[position]
+	if known {
+		return name
+	}
+	name, rest := Cut(OneLine(c.Take(c.People[position].Name)), longest)
+	if rest != "" {
+		c.Change("names of people", 1, "A name of more than 200 characters was shortened.").Name(name)
+	}
+	if c.people == nil {
+		c.people = map[int32]string{}
+	}
+	c.people[position] = name
+	return name
 }
 
 // TakeSection returns a memory under a heading, with its description, which
-// its model saw too.
+// its model saw too. A file needs no heading if it stays a file, or if it has
+// its own and is no note, whose name may be all that dates it.
 func (c *Conversion) TakeSection(m *Memory) string {
 	heading, text := OneLine(c.TakeLabel(m)), c.Take(m.Text)
-	if m.Source.Kind() == document.Text && m.Place != Recalled && strings.HasPrefix(text, "#") {
-		return text // a file with a heading of its own
+	if m.Source.Kind() == document.Text && (c.KeepsFiles || m.Place != Recalled && strings.HasPrefix(text, "#")) {
+		return text
 	}
 	if heading != "" {
 		heading = "## " + heading

@@ -4,14 +4,15 @@
 package agentfy
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
 	"github.com/unbale/unbale/core/agent"
 	"github.com/unbale/unbale/core/document"
 	"github.com/unbale/unbale/core/format"
+	"github.com/unbale/unbale/core/format/internal/skill"
 	"github.com/unbale/unbale/core/format/internal/workspace"
-	"github.com/unbale/unbale/core/report"
 )
 
 const folder = ".agent"
@@ -47,11 +48,23 @@ func read(src *format.Source) (*agent.Bundle, error) {
 	bundle, a := f.Read("package")
 	a.Instructions = f.Instructions(workspace.Soul, workspace.Agents)
 	a.Tools = workspace.Servers(f.File(workspace.Config).Get("mcps"))
+	if keepsForAdmins(f, a) {
+		a.Warnings = append(a.Warnings, "The .agent runtime shows passages marked admin-only, and skills with audience: admin, only to admins. Elsewhere they reach everyone.")
+	}
 	return bundle, nil
 }
 
+func keepsForAdmins(f workspace.Folder, a *agent.Agent) bool {
+	return slices.ContainsFunc([]string{workspace.Soul, workspace.Agents, workspace.User, workspace.Memory}, func(name string) bool {
+		return bytes.Contains(f.File(name).Bytes(), []byte("/admin-only"))
+	}) || slices.ContainsFunc(a.Skills, func(s agent.Skill) bool {
+		main := s.Main().PeekBytes()
+		return bytes.Contains(main, []byte("audience")) && skill.Parse(main).ForAdmins
+	})
+}
+
 func write(c *agent.Conversion) ([]*document.Doc, error) {
-	w := &workspace.Writer{Conversion: c, Outcome: report.Kept}
+	w := workspace.NewWriter(c, workspace.DotAgent)
 	const inSoul = "As a section of SOUL.md, so it is always in context."
 	soul := agent.Paragraphs(slices.Concat(
 		[]string{c.TakeInstructions(workspace.Soul)}, w.Sections(inSoul, agent.Rules),
@@ -68,7 +81,7 @@ func write(c *agent.Conversion) ([]*document.Doc, error) {
 	w.Text(workspace.Memory, agent.Paragraphs(w.Sections("In MEMORY.md, so it is always in context.", agent.InContext)...))
 	w.WriteNotes()
 	w.WriteDocuments()
-	w.WriteSkills(true)
+	w.WriteSkills()
 	w.WriteSessions("As events in data/sessions/.")
 	w.WriteSecretNames()
 	minutes := w.WriteSchedules("As jobs in data/cron.json, which the runtime reads; Agentfy's own import does not list that file.")
@@ -76,6 +89,7 @@ func write(c *agent.Conversion) ([]*document.Doc, error) {
 	w.JSON(workspace.Config, document.Make(func(out *document.Builder) {
 		// Without these, the runtime's first start replaces the persona with its template.
 		out.Literal(`"managedFiles":[],"syncSkills":false`)
+		out.Key("memory").Object(func() { out.Key("limits").Object(func() { writeLimits(w, out) }) })
 		if minutes > 0 {
 			out.Key("heartbeat").Object(func() { out.Key("intervalMin").Int(minutes) })
 		}

@@ -87,9 +87,10 @@ func check(src *format.Source, v *format.Verdict) {
 		v.Warn("macOS added files of its own, whose NUL bytes Agentfy may refuse. Exporting leaves them out.")
 	}
 	f.CheckNames(v, workspace.Soul, workspace.Agents, workspace.User, workspace.Memory, workspace.Heartbeat, workspace.Config, workspace.Access, workspace.Cron)
-	f.CheckSkills(v, true)
+	f.CheckSkills(v, workspace.DotAgent)
 	f.CountMemories(v)
 	checkDepthOfSkills(f, v)
+	checkLimits(f, v)
 	for _, doc := range src.Docs {
 		checkFile(doc, v)
 	}

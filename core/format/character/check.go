@@ -130,13 +130,14 @@ func checkLore(root document.Value, v *format.Verdict) {
 }
 
 func checkExamples(root document.Value, v *format.Verdict) {
+	name := root.Get("name").Text()
 	for group := range root.Get("messageExamples").Elements() {
 		for line := range elizachar.Lines(group).Objects() {
 			user, content := line.Get("user"), line.Get("content")
 			if line.Get("name").Exists() || !user.IsText() {
 				continue
 			}
-			fix := []document.Patch{document.Rename(user, "name"), document.ReplaceText(user, elizachar.Speaker(user.Text(), root.Get("name").Text()))}
+			fix := []document.Patch{document.Rename(user, "name"), document.ReplaceText(user, elizachar.Speaker(user.Text(), name))}
 			if action := content.Get("action"); action.IsText() && !content.Get("actions").Exists() {
 				fix = append(fix, document.Rename(action, "actions"), document.Replace(action, format.Strings.Respell(action)))
 			}

@@ -66,10 +66,10 @@ func check(src *format.Source, v *format.Verdict) {
 	f := workspace.Of(src)
 	v.Creates = map[string]int{"agents": 1}
 	f.CheckNames(v, workspace.Agents, workspace.Soul, workspace.Identity, workspace.User, workspace.Memory, workspace.Heartbeat, toolNotes)
-	f.CheckSkills(v, false)
+	f.CheckSkills(v, workspace.OpenClaw)
 	f.CountMemories(v)
 	total := 0
-	for _, name := range []string{workspace.Agents, workspace.Soul, workspace.Identity, workspace.User, workspace.Memory} {
+	for _, name := range []string{workspace.Agents, workspace.Soul, workspace.Identity, workspace.User, "BOOTSTRAP.md", workspace.Memory} {
 		length, longest := document.UTF16Length(f.File(name).Text()), longestFile
 		if name == workspace.User {
 			longest = longestUser

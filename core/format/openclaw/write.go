@@ -7,13 +7,14 @@ import (
 	"github.com/unbale/unbale/core/agent"
 	"github.com/unbale/unbale/core/document"
 	"github.com/unbale/unbale/core/format/internal/workspace"
-	"github.com/unbale/unbale/core/report"
 )
 
 // A prompt is the files that OpenClaw loads by itself, being filled within its limits.
 type prompt struct {
 	*workspace.Writer
 	texts map[string]string
+	// lengths are those of texts, in UTF-16 units.
+	lengths map[string]int
 	// spilt is what fitted nowhere, by the file that it belongs in.
 	spilt map[string][]string
 }
@@ -21,8 +22,8 @@ type prompt struct {
 var loaded = []string{workspace.Agents, workspace.Soul, workspace.Identity, workspace.User, workspace.Memory}
 
 func write(c *agent.Conversion) ([]*document.Doc, error) {
-	w := &workspace.Writer{Conversion: c, Outcome: report.Changed}
-	p := &prompt{Writer: w, texts: map[string]string{}, spilt: map[string][]string{}}
+	w := workspace.NewWriter(c, workspace.OpenClaw)
+	p := &prompt{Writer: w, texts: map[string]string{}, lengths: map[string]int{}, spilt: map[string][]string{}}
 	// MEMORY.md is not loaded in group chats, so what binds the agent stays out of it.
 	p.place([]string{workspace.IdentityText(c.TakeName(), c.Take(c.Description))}, workspace.Identity)
 	rules := slices.Concat([]string{c.TakeInstructions(workspace.Agents)}, w.Sections("In AGENTS.md, which binds the agent in every session.", agent.Rules))
@@ -35,7 +36,7 @@ func write(c *agent.Conversion) ([]*document.Doc, error) {
 
 	w.WriteNotes()
 	w.WriteDocuments()
-	w.WriteSkills(false)
+	w.WriteSkills()
 	w.WriteSessions("As files in data/sessions/, which the agent can read; OpenClaw's own history lives outside a workspace.")
 	w.WriteSecretNames()
 	if w.WriteSchedules("Listed in data/cron.json. OpenClaw keeps its jobs outside the workspace, so add them there.") > 0 {
@@ -53,10 +54,10 @@ func (p *prompt) room(file string) int {
 	if file == workspace.User {
 		own = longestUser
 	}
-	for _, text := range p.texts {
-		all -= document.UTF16Length(text)
+	for _, length := range p.lengths {
+		all -= length
 	}
-	return min(own-pointer-document.UTF16Length(p.texts[file]), all) - len("\n\n")
+	return min(own-pointer-p.lengths[file], all) - len("\n\n")
 }
 
 // place puts sections in order into the first of files, going on to the next
@@ -73,7 +74,10 @@ func (p *prompt) place(sections []string, files ...string) {
 			if rest != "" && document.UTF16Length(section) < longestFile/2 {
 				head, rest = "", section
 			}
-			p.texts[files[0]] = agent.Paragraphs(p.texts[files[0]], head)
+			if head != "" {
+				p.texts[files[0]] = agent.Paragraphs(p.texts[files[0]], head)
+				p.lengths[files[0]] += document.UTF16Length(head) + len("\n\n")
+			}
 			if head != "" && files[0] != home {
 				p.Change("long text", 1, "Past what OpenClaw loads of one file, text continues in another that it loads.").Name(home + " → " + files[0])
 			}
@@ -85,6 +89,7 @@ func (p *prompt) place(sections []string, files ...string) {
 }
 
 func (p *prompt) write() {
+	p.texts[workspace.Identity] = workspace.KeepingName(p.texts[workspace.Identity], p.TakeName())
 	for _, file := range loaded {
 		text := p.texts[file]
 		if spilt := p.spilt[file]; spilt != nil {

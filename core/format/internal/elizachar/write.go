@@ -67,8 +67,10 @@ func takeContext(c *agent.Conversion) (system string, bio []string) {
 	continued := []string{overflow}
 	for _, m := range c.MemoriesIn(agent.Rules, agent.User, agent.InContext) {
 		section := c.TakeSection(m)
-		if longer := agent.Paragraphs(system, section); overflow == "" && document.UTF16Length(longer) <= LongestSystem {
-			system = longer
+		if overflow == "" && (section == "" || document.UTF16Length(agent.Paragraphs(system, section)) <= LongestSystem) {
+			if section != "" {
+				system = agent.Paragraphs(system, section)
+			}
 			c.Keep(agent.Memories, 1, "As a section of the system prompt, so it is always in context.").Name(m.Label.Peek())
 		} else {
 			overflow, continued = section, append(continued, section)
@@ -106,12 +108,13 @@ func writePersona(c *agent.Conversion, out *document.Builder) {
 		list("post", p.PostStyle)
 	})
 	list("postExamples", p.Posts)
+	name := c.Name.Peek()
 	out.Key("messageExamples").Array(func() {
 		for _, example := range p.Examples {
 			out.Object(func() {
 				out.Key("examples").Array(func() {
 					for _, line := range example {
-						writeLine(c, out, line)
+						writeLine(c, out, line, name)
 					}
 				})
 			})
@@ -119,9 +122,9 @@ func writePersona(c *agent.Conversion, out *document.Builder) {
 	})
 }
 
-func writeLine(c *agent.Conversion, out *document.Builder, line agent.Line) {
+func writeLine(c *agent.Conversion, out *document.Builder, line agent.Line, agentName string) {
 	out.Object(func() {
-		out.Key("name").String(Speaker(c.Take(line.Speaker), c.Name.Peek()))
+		out.Key("name").String(Speaker(c.Take(line.Speaker), agentName))
 		out.Key("content").Object(func() {
 			c.Put(out.Key("text"), line.Text)
 			if len(line.Actions) > 0 {

@@ -4,10 +4,13 @@ package skill
 
 import (
 	"bytes"
+	"cmp"
 	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/unbale/unbale/core/agent"
 )
 
 // Frontmatter is what a SKILL.md says of itself.
@@ -17,52 +20,97 @@ type Frontmatter struct {
 	Needs []string
 	// Mended is the whole file with its frontmatter made valid, or nil if it is.
 	Mended []byte
+	// Fault completes "The frontmatter ..." for a file that needs mending.
+	// Forgiven is set if OpenClaw reads it all the same.
+	Fault    string
+	Forgiven bool
+	// ForAdmins is set if the .agent runtime offers the skill to nobody else.
+	ForAdmins bool
 }
 
 // Real frontmatter is a few lines; parsing more only serves a hostile file.
 const longest = 32 << 10
 
-// Parse reads frontmatter as OpenClaw does: whole, or else one entry at a time.
+// Parse reads frontmatter whole, or else one entry at a time.
 func Parse(file []byte) (f Frontmatter) {
-	fence, block, body, ok := split(file)
+	p, ok := split(file)
 	if !ok {
 		return f
 	}
-	root := mapping(block)
-	if root == nil || fence != "---" {
-		if root == nil {
-			block = repair(block)
-			root = mapping(block)
-		}
-		f.Mended = append([]byte("---\n"+block), body...)
+	root := mapping(p.block)
+	f.Forgiven = true
+	if p.loneCR {
+		f.Fault = "has lines that end in CR alone"
+	}
+	if root == nil {
+		p.block, f.Forgiven = repair(p.block)
+		root, f.Fault = mapping(p.block), "is not valid YAML"
+	}
+	if !p.plainFence {
+		f.Fault, f.Forgiven = "does not open with a plain --- on the first line", false
+	}
+	if f.Fault != "" {
+		f.Mended = append([]byte("---\n"+p.block), p.rest...)
 	}
 	f.Name, f.Description = strings.TrimSpace(get(root, "name").Value), strings.TrimSpace(get(root, "description").Value)
 	metadata := get(root, "metadata")
+	f.ForAdmins = get(root, "audience").Value == "admin" || get(metadata, "audience").Value == "admin"
 	for _, holder := range []*yaml.Node{metadata, get(metadata, "openclaw"), get(metadata, "clawdbot")} {
-		for _, name := range append(get(get(holder, "requires"), "env").Content, get(holder, "primaryEnv")) {
-			if name.Value != "" {
-				f.Needs = append(f.Needs, name.Value)
+		env := get(get(holder, "requires"), "env") // a list, or one string with commas
+		for _, names := range append(env.Content, env, get(holder, "primaryEnv")) {
+			for name := range strings.SplitSeq(names.Value, ",") {
+				if name = strings.TrimSpace(name); name != "" {
+					f.Needs = append(f.Needs, name)
+				}
 			}
 		}
 	}
 	return f
 }
 
-// split returns the opening fence, the YAML, and the rest from the closing fence on.
-func split(file []byte) (fence, block string, body []byte, ok bool) {
-	file = bytes.TrimLeft(file, " \t\r\n")
-	first, rest, _ := bytes.Cut(file, []byte("\n"))
-	if fence = string(bytes.TrimSpace(first)); !strings.HasPrefix(fence, "---") || strings.HasPrefix(fence, "----") {
-		return "", "", nil, false
+type parts struct {
+	// block is the YAML, and rest the file from the closing fence on.
+	block string
+	rest  []byte
+	// loneCR is set if the frontmatter had such line ends; all are now LF.
+	plainFence, loneCR bool
+}
+
+func split(file []byte) (p parts, ok bool) {
+	original := bytes.TrimLeft(file, " \t\r\n")
+	if !bytes.HasPrefix(original, []byte("---")) || bytes.HasPrefix(original, []byte("----")) {
+		return p, false
 	}
-	end := 0
+	text := withoutLoneCR(original)
+	fence, rest, _ := bytes.Cut(text, []byte("\n"))
+	p.plainFence = len(original) == len(file) && string(bytes.TrimSpace(fence)) == "---"
+	start := len(text) - len(rest)
+	end := start
 	for line := range bytes.Lines(rest[:min(len(rest), longest)]) {
 		if string(bytes.TrimRight(line, " \t\r\n")) == "---" {
-			return fence, string(rest[:end]), rest[end:], true
+			if p.loneCR = !bytes.Equal(text[:end], original[:end]); !p.loneCR {
+				text = original
+			}
+			p.block, p.rest = string(text[start:end]), text[end:]
+			return p, true
 		}
 		end += len(line)
 	}
-	return "", "", nil, false
+	return p, false
+}
+
+// withoutLoneCR turns each CR that no LF follows into one, so no offset changes.
+func withoutLoneCR(text []byte) []byte {
+	if bytes.Count(text, []byte("\r")) == bytes.Count(text, []byte("\r\n")) {
+		return text
+	}
+	text = bytes.Clone(text)
+	for i, b := range text {
+		if b == '\r' && (i+1 == len(text) || text[i+1] != '\n') {
+			text[i] = '\n'
+		}
+	}
+	return text
 }
 
 // mapping parses into nodes, which expands no alias. It returns nil unless the
@@ -99,20 +147,26 @@ func get(holder *yaml.Node, key string) *yaml.Node {
 	return &yaml.Node{}
 }
 
-// repair quotes the value of each entry that does not parse alone, and turns
-// whatever is left over into comments.
-func repair(block string) string {
-	var entries []string
+// entries splits YAML before each line that begins with a key.
+func entries(block string) (all []string) {
+	start, end := 0, 0
 	for line := range strings.Lines(block) {
-		key, _, hasColon := strings.Cut(line, ":")
-		if len(entries) == 0 || hasColon && key != "" && !strings.ContainsAny(key, " \t#\"'{[") {
-			entries = append(entries, "")
+		if key, _, hasColon := strings.Cut(line, ":"); end > 0 && hasColon && key != "" && !strings.ContainsAny(key, " \t#\"'{[") {
+			all, start = append(all, block[start:end]), end
 		}
-		entries[len(entries)-1] += line
+		end += len(line)
 	}
+	return append(all, block[start:])
+}
+
+// repair quotes the value of each entry that does not parse alone, and turns
+// whatever is left over into comments. OpenClaw does the first itself, but only
+// for one line of prose: forgiven is set if no more was needed.
+func repair(block string) (valid string, forgiven bool) {
 	var repaired strings.Builder
 	seen := map[string]bool{}
-	for _, entry := range entries {
+	forgiven = true
+	for _, entry := range entries(block) {
 		key, value, _ := strings.Cut(entry, ":")
 		quoted := key + ": " + strconv.Quote(strings.Join(strings.Fields(value), " ")) + "\n"
 		switch {
@@ -120,15 +174,18 @@ func repair(block string) string {
 			repaired.WriteString(entry)
 		case !seen[key] && strings.TrimSpace(key) == key && mapping(quoted) != nil:
 			repaired.WriteString(quoted)
+			isProse := key == "description" || (key == "summary" || key == "read_when") && strings.Contains(value, ": ")
+			forgiven = forgiven && isProse && !strings.Contains(strings.TrimRight(value, " \t\r\n"), "\n")
 		default:
 			repaired.WriteString(comment(entry))
+			forgiven = false
 		}
 		seen[key] = true
 	}
 	if mapping(repaired.String()) == nil { // entries that parse alone need not together
-		return comment(block)
+		return comment(block), false
 	}
-	return repaired.String()
+	return repaired.String(), forgiven
 }
 
 // comment quotes as Go does, which unlike JSON escapes every character that YAML forbids.
@@ -137,4 +194,27 @@ func comment(text string) string { return "# " + strconv.Quote(strings.TrimSpace
 // With returns a SKILL.md for text that has no frontmatter.
 func With(name, description, text string) string {
 	return "---\nname: " + strconv.Quote(name) + "\ndescription: " + strconv.Quote(description) + "\n---\n\n" + text
+}
+
+// Described returns a SKILL.md that lacks a description with its first line as one.
+func Described(name, file string) string {
+	const longestDescription = 200
+	p, hasFrontmatter := split([]byte(file))
+	body := file
+	if hasFrontmatter {
+		body = string(p.rest[len("---"):])
+	}
+	first, _, _ := strings.Cut(strings.TrimLeft(body, "# \t\r\n"), "\n")
+	description, _ := agent.Cut(cmp.Or(agent.OneLine(first), name, "A skill"), longestDescription)
+	if hasFrontmatter {
+		// Mending turns an empty description, which is now a repeated key, into a comment.
+		described := "---\ndescription: " + strconv.Quote(description) + "\n" + p.block + string(p.rest)
+		if mended := Parse([]byte(described)).Mended; mended != nil {
+			described = string(mended)
+		}
+		if Parse([]byte(described)).Description != "" {
+			return described
+		}
+	}
+	return With(name, description, file)
 }

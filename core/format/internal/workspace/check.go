@@ -21,10 +21,20 @@ var (
 		Code: "names_differ_in_case", Message: "Two files' names differ only in letter case, so on macOS and Windows one overwrites the other.",
 		Mend: "Of two files whose names differ only in letter case, one was renamed.", Advisory: true,
 	}
-	badFrontmatter = &format.Rule{
-		Code: "invalid_frontmatter", Message: "The frontmatter is not valid YAML, so the runtime silently skips this skill.", Mend: frontmatterMended,
+	badFrontmatter = map[Runtime]*format.Rule{
+		DotAgent: {Code: "invalid_frontmatter", Mend: frontmatterMended},
+		OpenClaw: {Code: "invalid_frontmatter", Mend: frontmatterMended, Advisory: true}, // older releases read it line by line
 	}
 )
+
+const (
+	largestSkill  = 256_000
+	skillTooLarge = "OpenClaw skips a skill whose SKILL.md has more than 256,000 bytes. Move text into other files of the skill."
+)
+
+func (r Runtime) refuses(frontmatter skill.Frontmatter) bool {
+	return frontmatter.Mended != nil && (r != OpenClaw || !frontmatter.Forgiven)
+}
 
 // CheckNames faults the files that the runtime would not find, of those it reads.
 func (f Folder) CheckNames(v *format.Verdict, read ...string) {
@@ -58,18 +68,24 @@ func (f Folder) CheckNames(v *format.Verdict, read ...string) {
 }
 
 // CheckSkills counts the skills, and checks their frontmatter.
-func (f Folder) CheckSkills(v *format.Verdict, strictYAML bool) {
+func (f Folder) CheckSkills(v *format.Verdict, runtime Runtime) {
 	folders, _ := f.SkillFolders()
 	v.Creates["skills"] = len(folders)
 	for _, folder := range slices.Sorted(maps.Keys(folders)) {
 		file := folders[folder]
-		switch frontmatter := skill.Parse(file.Bytes()); {
-		case frontmatter.Mended != nil && strictYAML:
-			v.Fault(badFrontmatter, file, "", document.Replace(file, frontmatter.Mended))
+		frontmatter, name := skill.Parse(file.Bytes()), file.Doc().Path
+		switch fault := "The frontmatter of " + name + " " + frontmatter.Fault; {
+		case runtime.refuses(frontmatter):
+			v.FaultSaying(fault+", so the runtime silently skips this skill.", badFrontmatter[runtime], file, "", document.Replace(file, frontmatter.Mended))
 		case frontmatter.Mended != nil:
-			v.Warn("The frontmatter of %s is not valid YAML. OpenClaw reads it line by line; other runtimes skip the skill.", file.Doc().Path)
+			v.Warn("%s. OpenClaw makes allowance for that; other runtimes skip the skill.", fault)
+		case frontmatter.Description == "" && runtime == OpenClaw:
+			v.Warn("%s has no description, so OpenClaw skips the skill.", name)
 		case frontmatter.Description == "":
-			v.Warn("%s has no description, so the agent cannot tell when to use it.", file.Doc().Path)
+			v.Warn("%s has no description, so the agent cannot tell when to use it.", name)
+		}
+		if runtime == OpenClaw && len(file.Raw()) > largestSkill {
+			v.Warn("%s: %s", name, skillTooLarge)
 		}
 	}
 }

@@ -115,12 +115,21 @@ func (f Folder) readSkills(a *agent.Agent) {
 // heartbeatName names the schedule that HEARTBEAT.md is.
 const heartbeatName = "Heartbeat"
 
-// hasTasks tells a checklist from the templates: headings alone mean nothing to do.
+// hasTasks tells a checklist from the templates: headings, comments and empty
+// items mean nothing to do.
 func hasTasks(heartbeat string) bool {
-	return slices.ContainsFunc(strings.Split(heartbeat, "\n"), func(line string) bool {
-		line = strings.TrimSpace(line)
-		return line != "" && line[0] != '#' && !strings.HasPrefix(line, "```") && !strings.HasPrefix(line, "Add periodic tasks here.")
-	})
+	for heartbeat != "" {
+		visible, comment, _ := strings.Cut(heartbeat, "<!--")
+		for line := range strings.Lines(visible) {
+			line = strings.TrimSpace(line)
+			isHeading := strings.HasPrefix(line, "#") && strings.IndexAny(strings.TrimLeft(line, "#")+" ", " \t") == 0
+			if !isHeading && strings.Trim(line, "-*+[xX] ") != "" && !strings.HasPrefix(line, "```") && !strings.HasPrefix(line, "Add periodic tasks here.") {
+				return true
+			}
+		}
+		_, heartbeat, _ = strings.Cut(comment, "-->")
+	}
+	return false
 }
 
 func (f Folder) readSchedules(a *agent.Agent) {

@@ -115,8 +115,8 @@ func (w *Writer) WriteSessions(reason string) {
 	times, files := w.Times(), make([]document.Builder, len(w.Conversations))
 	names := make([][]byte, len(w.People))
 	var distinct agent.Names
-	for i, person := range w.People {
-		names[i] = document.Quote(distinct.Claim(cmp.Or(w.Take(person.Name), "user"), ""))
+	for i := range w.People {
+		names[i] = document.Quote(distinct.Claim(cmp.Or(w.TakePerson(int32(i)), "user"), ""))
 	}
 	// A result is an event of its own, so it needs a moment of its own.
 	last := make([]agent.Time, len(files))
@@ -158,7 +158,7 @@ func (w *Writer) WriteSessions(reason string) {
 		w.docs = append(w.docs, document.WrittenLines(w.paths.Claim(Sessions+name, sessionExtension), files[i].Bytes()))
 	}
 	for _, kind := range []agent.Kind{agent.Conversations, agent.Messages, agent.ToolCalls, agent.Summaries} {
-		w.Report.Add(kind, w.Outcome, w.Count(kind), reason)
+		w.Report.Add(kind, w.outcome, w.Count(kind), reason)
 	}
 }
 

@@ -35,6 +35,15 @@ const (
 	documents = "documents/"
 )
 
+// A Runtime is the program that runs a package.
+type Runtime uint8
+
+// The runtimes. DotAgent is the one that runs an Agentfy package.
+const (
+	DotAgent Runtime = iota
+	OpenClaw
+)
+
 // A Folder is a package's files.
 type Folder struct{ docs []*document.Doc }
 

@@ -17,14 +17,24 @@ import (
 // A Writer builds a package's files.
 type Writer struct {
 	*agent.Conversion
-	// Outcome is what becomes of the data folder: Changed where the runtime
-	// stores it but does not read it.
-	Outcome report.Outcome
+	runtime Runtime
+	// outcome is what becomes of the data folder.
+	outcome report.Outcome
 
 	docs  []*document.Doc
 	paths agent.Names
 	// folders maps each folder that was asked for to the one that it got.
 	folders map[string]string
+}
+
+// NewWriter starts a package for a runtime.
+func NewWriter(c *agent.Conversion, runtime Runtime) *Writer {
+	c.KeepsFiles = true
+	w := &Writer{Conversion: c, runtime: runtime, outcome: report.Kept}
+	if runtime == OpenClaw { // it stores the data folder, but does not read it
+		w.outcome = report.Changed
+	}
+	return w
 }
 
 // Docs returns the files written.
@@ -40,6 +50,9 @@ func (w *Writer) Text(name, text string) {
 	}
 }
 
+// Written returns the files so far.
+func (w *Writer) Written() Folder { return Folder{w.docs} }
+
 // JSON adds a JSON file, laid out as the runtime does.
 func (w *Writer) JSON(name string, compact []byte) {
 	w.docs = append(w.docs, document.Written(name, document.Indented(compact)))
@@ -48,12 +61,7 @@ func (w *Writer) JSON(name string, compact []byte) {
 // Sections returns the memories of some places, each under its heading.
 func (w *Writer) Sections(reason string, places ...agent.Place) (sections []string) {
 	for _, m := range w.MemoriesIn(places...) {
-		// A file from another package has its own headings.
-		if m.Source.Kind() == document.Text {
-			sections = append(sections, w.Take(m.Text))
-		} else {
-			sections = append(sections, w.TakeSection(m))
-		}
+		sections = append(sections, w.TakeSection(m))
 		w.Keep(agent.Memories, 1, reason).Name(m.Label.Peek())
 	}
 	return sections
@@ -64,21 +72,32 @@ func (w *Writer) WriteNotes() {
 	var names []string
 	notes := map[string][]string{}
 	for _, m := range w.MemoriesIn(agent.Recalled) {
-		name, text := m.Time.Date(), ""
-		if m.Source.Kind() == document.Text {
-			name, text = w.safePath(w.Take(m.Label)), w.Take(m.Text)
-		} else if text = w.TakeSection(m); m.Time == 0 {
-			name = "undated"
-		}
+		name := w.noteName(m)
 		if notes[name] == nil {
 			names = append(names, name)
 		}
-		notes[name] = append(notes[name], text)
+		notes[name] = append(notes[name], w.TakeSection(m))
 		w.Keep(agent.Memories, 1, "In the notes under memory/, which the agent searches.")
 	}
 	for _, name := range names {
 		w.Text(Notes+name+".md", agent.Paragraphs(notes[name]...))
 	}
+}
+
+func (w *Writer) noteName(m *agent.Memory) string {
+	switch {
+	case m.Source.Kind() != document.Text && m.Time == 0:
+		return "undated"
+	case m.Source.Kind() != document.Text:
+		return m.Time.Date()
+	}
+	name := w.safePath(w.Take(m.Label))
+	if w.runtime == OpenClaw || !strings.Contains(name, "/") {
+		return name
+	}
+	flat := pack.SafeName(strings.ReplaceAll(name, "/", "-"), "note")
+	w.Change("file names", 1, "The runtime searches no folder below memory/, so a note was moved up.").Name(name + " → " + flat)
+	return flat
 }
 
 // safePath keeps an untrusted path's folders, but none that could lead outside.
@@ -136,13 +155,13 @@ func (w *Writer) WriteDocuments() {
 }
 
 // WriteSkills writes each skill one folder deep, where both runtimes find it.
-// With strictYAML, frontmatter that the runtime would skip is mended.
-func (w *Writer) WriteSkills(strictYAML bool) {
+func (w *Writer) WriteSkills() {
 	for i := range w.Skills {
 		s := &w.Skills[i]
 		name := w.Take(s.Name)
 		folder := w.paths.Claim(Skills+w.safePath(strings.NewReplacer("/", "-", `\`, "-").Replace(name)), "") + "/"
-		main := s.Main()
+		original := s.Main()
+		main := original
 		if !s.URL.IsEmpty() {
 			source := "This skill is published at " + w.Take(s.URL) + "\n"
 			if main.IsEmpty() {
@@ -151,13 +170,9 @@ func (w *Writer) WriteSkills(strictYAML bool) {
 				w.Text(folder+"SOURCE.md", source)
 			}
 		}
-		if mended := skill.Parse(main.PeekBytes()).Mended; mended != nil && strictYAML {
-			main = agent.Made(string(mended), main.Sources()...)
-			w.Change("frontmatter", 1, frontmatterMended).Name(name)
-		}
-		w.file(folder, agent.SkillFile, main)
+		w.file(folder, agent.SkillFile, w.loadable(name, main))
 		for _, file := range s.Files {
-			if file.Content != s.Main() {
+			if file.Content != original {
 				w.file(folder, file.Path, file.Content)
 			}
 		}
@@ -165,7 +180,24 @@ func (w *Writer) WriteSkills(strictYAML bool) {
 	}
 }
 
-const frontmatterMended = "A skill's frontmatter was not valid YAML, for which the runtime silently skips it; its values were quoted."
+// loadable mends a SKILL.md that the runtime would skip.
+func (w *Writer) loadable(name string, main agent.Text) agent.Text {
+	frontmatter := skill.Parse(main.PeekBytes())
+	if w.runtime.refuses(frontmatter) {
+		main = agent.Made(string(frontmatter.Mended), main.Sources()...)
+		w.Change("frontmatter", 1, frontmatterMended).Name(name)
+	}
+	if w.runtime == OpenClaw && frontmatter.Description == "" {
+		main = agent.Made(skill.Described(name, main.Peek()), main.Sources()...)
+		w.Change("frontmatter", 1, "OpenClaw skips a skill without a description, so its first line became one.").Name(name)
+	}
+	if w.runtime == OpenClaw && len(main.PeekBytes()) > largestSkill {
+		w.Report.Warn("%s", skillTooLarge)
+	}
+	return main
+}
+
+const frontmatterMended = "The runtime could not read a skill's frontmatter, and would silently skip it. It was rewritten as valid YAML."
 
 // WriteSchedules writes the heartbeat and the cron jobs, and returns the
 // heartbeat's interval in minutes, or 0 if there is none.
@@ -181,7 +213,7 @@ func (w *Writer) WriteSchedules(reason string) (minutes int64) {
 				w.Keep(agent.Schedules, 1, "As HEARTBEAT.md.")
 			} else {
 				out.Object(func() { w.writeJob(out, s) })
-				w.Report.Add(agent.Schedules, w.Outcome, 1, reason).Name(s.Name.Peek())
+				w.Report.Add(agent.Schedules, w.outcome, 1, reason).Name(s.Name.Peek())
 			}
 		}
 	})
@@ -231,13 +263,14 @@ func (w *Writer) TakeServers(reason string) []byte {
 	missing := func(tool *agent.Tool) bool { return tool.Type != agent.MCPServer }
 	w.WarnOfMissingTools(missing)
 	out := document.NewBuilder(0)
+	var names agent.Names // of two servers with one name, the runtime connects to the last
 	out.Array(func() {
 		for i := range w.Tools {
 			if tool := &w.Tools[i]; missing(tool) {
 				w.Drop(agent.Tools, i, w.To+" has its own tools, and takes others only from MCP servers.")
 			} else {
-				out.Object(func() { w.writeServer(out, tool) })
-				w.Report.Add(agent.Tools, w.Outcome, 1, reason).Name(tool.Name.Peek())
+				out.Object(func() { w.writeServer(out, tool, names.Claim(cmp.Or(w.Take(tool.Name), "server"), "")) })
+				w.Report.Add(agent.Tools, w.outcome, 1, reason).Name(tool.Name.Peek())
 			}
 		}
 	})
@@ -247,12 +280,12 @@ func (w *Writer) TakeServers(reason string) []byte {
 	return out.Bytes()
 }
 
-func (w *Writer) writeServer(out *document.Builder, tool *agent.Tool) {
+func (w *Writer) writeServer(out *document.Builder, tool *agent.Tool, name string) {
 	transport := "streamableHttp"
 	if tool.Transport.Peek() == "sse" {
 		transport = "sse"
 	}
-	w.Put(out.Key("name"), tool.Name)
+	out.Key("name").String(name)
 	if command := w.TakeAll(tool.Command); len(command) > 0 {
 		transport = "stdio"
 		out.Key("command").String(command[0]).Key("args").Strings(command[1:]...)
@@ -261,6 +294,9 @@ func (w *Writer) writeServer(out *document.Builder, tool *agent.Tool) {
 		w.Put(out.Key("url"), tool.URL)
 	}
 	out.Key("transport").String(transport)
+	if enabled := tool.Source.Get("enabled"); enabled.Kind() == document.Bool {
+		out.Key("enabled").Raw(w.TakeValue(enabled))
+	}
 }
 
 // WriteSecretNames writes the names of the credentials, each with an empty value.
