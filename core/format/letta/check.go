@@ -26,7 +26,7 @@ var (
 	}
 	repeatedName = &format.Rule{
 		Code: "repeated_name", Message: "Another has this name or label, so Letta refuses the file or silently attaches only one.",
-		Mend: "A repeated tool name or block label was given a number.",
+		Mend: "A repeated name or label was given a number.",
 	}
 	unknownBuiltIn = &format.Rule{
 		Code: "unknown_built_in", Message: "Letta has no built-in tool of this name.", Mend: "A built-in tool that Letta lacks became a custom one.",
@@ -75,6 +75,7 @@ func check(src *format.Source, v *format.Verdict) {
 	v.CheckShape(c.Value, topShape)
 	var histories []document.Value
 	for source := range c.agents() {
+		v.CheckShape(source, settingsShape)
 		histories = append(histories, source.Get("messages"))
 	}
 	v.CheckFlaws(c.Doc(), document.BadUTF8)
@@ -91,6 +92,8 @@ func check(src *format.Source, v *format.Verdict) {
 func (c checker) checkContent() {
 	ids := c.checkIDs()
 	c.checkTools()
+	c.checkDistinct(slices.Collect(c.Get("sources").Objects()), "name")
+	c.checkDistinct(slices.Collect(c.Get("mcp_servers").Objects()), "server_name")
 	blocks := c.byID("blocks")
 	for block := range c.Get("blocks").Objects() {
 		c.checkLimit(block)
@@ -131,6 +134,9 @@ func (c checker) checkAgent(source document.Value, blocks []document.Value) {
 	}
 	if !source.Get("embedding_config").IsSet() {
 		c.Fault(noEmbedding, source, "embedding_config", document.Set(source, "embedding_config", []byte(defaultEmbedding)))
+	}
+	if config := source.Get("llm_config"); config.Get("model_endpoint").IsEmpty() && needsEndpoint(config.Get("model_endpoint_type").Text()) {
+		c.Warn("A model of the provider %s has no model_endpoint, so Letta would send its requests to OpenAI.", config.Get("model_endpoint_type").Text())
 	}
 	c.checkDistinct(blocks, "label")
 	for block := range source.Get("memory_blocks").Objects() {
@@ -173,7 +179,7 @@ func (c checker) checkLimit(block document.Value) {
 // voice are not published, so their types are not checked.
 var builtIns = strings.Fields("send_message conversation_search archival_memory_insert archival_memory_search core_memory_append " +
 	"core_memory_replace memory memory_apply_patch memory_insert memory_replace memory_rethink memory_finish_edits web_search " +
-	"fetch_webpage run_code open_files grep_files semantic_search_files")
+	"fetch_webpage run_code run_code_with_tools open_files grep_files semantic_search_files")
 
 func emptySchema(name string) []byte {
 	return document.Make(func(out *document.Builder) {
@@ -207,14 +213,11 @@ func isPrivateURL(address string) bool {
 // checkContext makes sure of the one message that the model reads its prompt from.
 func (c checker) checkContext(source document.Value, blocks map[string]document.Value, ids *numbering) {
 	context := source.Get("in_context_message_ids")
-	var system []byte
-	for record := range source.Get("messages").Objects() {
-		if record.Get("role").Is("system") {
-			if system = record.Get("id").Raw(); context.First().Is(record.Get("id").Text()) {
-				return
-			}
-		}
+	live := liveSystemMessage(source).Get("id")
+	if live.Exists() && context.First().Is(live.Text()) {
+		return
 	}
+	system := live.Raw()
 	var fix []document.Patch
 	if system == nil {
 		system = document.Quote(ids.next("message"))

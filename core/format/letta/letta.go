@@ -48,20 +48,27 @@ func (f file) agents() iter.Seq[document.Value] {
 	return f.Get("agents").Objects()
 }
 
-// byID indexes one of the file's shared lists.
+// byID indexes one of the file's shared lists. It and attached match ids as
+// mending will, so that the limit on what agents share holds for the mended file.
 func (f file) byID(list string) map[string]document.Value {
 	objects := map[string]document.Value{}
 	for object := range f.Get(list).Objects() {
-		objects[object.Get("id").Text()] = object
+		if id := object.Get("id").Text(); !objects[id].Exists() {
+			objects[id] = object
+		}
 	}
 	return objects
 }
 
 // attached returns the objects that an agent lists by id, each once.
 func attached(ids document.Value, objects map[string]document.Value) (found []document.Value) {
+	listed := slices.Collect(ids.Elements())
+	if ids.IsText() {
+		listed = append(listed, ids)
+	}
 	seen := map[document.Value]bool{}
-	for id := range ids.Elements() {
-		if object, ok := objects[id.Text()]; ok && !seen[object] {
+	for _, id := range listed {
+		if object, ok := objects[agent.AnyOf(id).Peek()]; ok && !seen[object] {
 			seen[object], found = true, append(found, object)
 		}
 	}

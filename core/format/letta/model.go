@@ -23,12 +23,44 @@ var (
 	defaultEmbedding = string(embeddingOf(agent.ModelChoice{}))
 )
 
+// Letta reaches most providers through OpenAI's client, at the endpoint in the
+// file. Without one, that client sends the request, and the key, to OpenAI.
+var (
+	usualEndpoints = map[string]string{
+		"xai": "https://api.x.ai/v1", "deepseek": "https://api.deepseek.com/v1", "groq": "https://api.groq.com/openai/v1",
+		"openrouter": "https://openrouter.ai/api/v1", "together": "https://api.together.xyz/v1",
+		"ollama": "http://localhost:11434/v1", "lmstudio": "http://localhost:1234/v1",
+	}
+	locatedByServer = strings.Fields("openai anthropic google_ai google_vertex azure bedrock minimax chatgpt_oauth pinecone")
+)
+
+func needsEndpoint(provider string) bool {
+	return provider != "" && !slices.Contains(locatedByServer, provider)
+}
+
+func providerOf(handle string) string {
+	provider, _, _ := strings.Cut(handle, "/")
+	return provider
+}
+
+func endpointOf(choice agent.ModelChoice) string {
+	return cmp.Or(choice.Endpoint, usualEndpoints[providerOf(choice.Handle)])
+}
+
+func embeddingEndpointOf(choice agent.ModelChoice) string {
+	provider := providerOf(choice.Embedding)
+	if provider == providerOf(choice.Handle) && needsEndpoint(provider) {
+		return cmp.Or(choice.EmbeddingEndpoint, endpointOf(choice))
+	}
+	return cmp.Or(choice.EmbeddingEndpoint, usualEndpoints[provider])
+}
+
 func configOf(choice agent.ModelChoice) []byte {
 	provider, model, _ := strings.Cut(choice.Handle, "/")
 	return document.Make(func(out *document.Builder) {
 		out.Key("model").String(model).Key("model_endpoint_type").String(provider).Key("handle").String(choice.Handle)
-		if choice.Endpoint != "" {
-			out.Key("model_endpoint").String(choice.Endpoint)
+		if endpoint := endpointOf(choice); endpoint != "" {
+			out.Key("model_endpoint").String(endpoint)
 		}
 		out.Key("context_window").Int(int64(cmp.Or(choice.ContextWindow, defaultWindow))).Key("put_inner_thoughts_in_kwargs").Bool(false)
 	})
@@ -39,18 +71,29 @@ func embeddingOf(choice agent.ModelChoice) []byte {
 	provider, model, _ := strings.Cut(handle, "/")
 	return document.Make(func(out *document.Builder) {
 		out.Key("embedding_endpoint_type").String(provider).Key("embedding_model").String(model).Key("handle").String(handle)
-		if choice.EmbeddingEndpoint != "" {
-			out.Key("embedding_endpoint").String(choice.EmbeddingEndpoint)
+		if endpoint := embeddingEndpointOf(choice); endpoint != "" {
+			out.Key("embedding_endpoint").String(endpoint)
 		}
 		out.Key("embedding_dim").Int(int64(cmp.Or(choice.EmbeddingDimension, defaultDimension)))
 	})
 }
 
 func checkChoice(choice agent.ModelChoice) error {
-	for handle, providers := range map[string][]string{choice.Handle: modelProviders.OneOf, choice.Embedding: embeddingProviders.OneOf} {
-		if provider, model, _ := strings.Cut(handle, "/"); handle != "" && (model == "" || !slices.Contains(providers, provider)) {
-			return refusal.BadOption.Because("Letta does not know the model %q.", handle).
-				Try("Write it as provider/model, with one of these providers: %s.", strings.Join(providers, ", "))
+	for _, chosen := range []struct {
+		handle, endpoint, option string
+		providers                []string
+	}{
+		{choice.Handle, endpointOf(choice), "model's", modelProviders.OneOf},
+		{choice.Embedding, embeddingEndpointOf(choice), "embedding", embeddingProviders.OneOf},
+	} {
+		switch provider, model, _ := strings.Cut(chosen.handle, "/"); {
+		case chosen.handle == "":
+		case model == "" || !slices.Contains(chosen.providers, provider):
+			return refusal.BadOption.Because("Letta does not know the model %q.", chosen.handle).
+				Try("Write it as provider/model, with one of these providers: %s.", strings.Join(chosen.providers, ", "))
+		case chosen.endpoint == "" && needsEndpoint(provider):
+			return refusal.BadOption.Because("The model %q needs an endpoint, or Letta would send its requests to OpenAI.", chosen.handle).
+				Try("Give the %s endpoint too: the address at which the Letta server reaches %s.", chosen.option, provider)
 		}
 	}
 	if choice.ContextWindow < 0 || choice.EmbeddingDimension < 0 {
@@ -60,9 +103,13 @@ func checkChoice(choice agent.ModelChoice) error {
 }
 
 // handleOf finds Letta's handle for the model that another platform names, or "".
-func handleOf(model *agent.Model) string {
+// endpoint is the user's choice: the source's own is a stranger's.
+func handleOf(model *agent.Model, endpoint string) string {
 	name := model.Name.Peek()
-	if provider, _, found := strings.Cut(name, "/"); found && slices.Contains(modelProviders.OneOf, provider) {
+	if strings.Contains(name, "/") {
+		if checkChoice(agent.ModelChoice{Handle: name, Endpoint: endpoint}) != nil {
+			return ""
+		}
 		return name
 	}
 	for _, family := range []struct{ prefix, provider string }{

@@ -126,13 +126,19 @@ func (s sweeper) sweepHistory(a *agent.Agent) {
 		if !left && !m.calls.IsEmpty() && !speaks(a, record) {
 			s.Gone[record] = true
 		}
-		answers := func(answer document.Value) bool { return goneCalls[answer.Get("tool_call_id").Or(m.callID).Text()] }
+		ownCallGoes := goneCalls[m.callID.Text()]
+		answers := func(answer document.Value) bool {
+			if id := answer.Get("tool_call_id"); !id.IsEmpty() {
+				return goneCalls[id.Text()]
+			}
+			return ownCallGoes
+		}
 		for _, list := range []document.Value{m.returns, m.approvals} {
 			if !list.IsEmpty() && !s.thin(list, answers) {
 				s.Gone[record] = true
 			}
 		}
-		if m.role.Is("tool") && m.returns.IsEmpty() && goneCalls[m.callID.Text()] {
+		if m.role.Is("tool") && m.returns.IsEmpty() && ownCallGoes {
 			s.Gone[record] = true
 		}
 	}
@@ -144,7 +150,7 @@ func (s sweeper) sweepHistory(a *agent.Agent) {
 		}
 	}
 	for _, thought := range thoughts {
-		if at, _ := slices.BinarySearchFunc(records, thought, byPosition); at > 0 && !speaks(a, records[at-1]) && records[at-1].Get("tool_calls").IsEmpty() {
+		if at, _ := slices.BinarySearchFunc(records, thought, byPosition); at > 0 && records[at-1].Get("tool_calls").IsEmpty() && !speaks(a, records[at-1]) {
 			s.Gone[records[at-1]] = true
 		}
 	}

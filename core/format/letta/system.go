@@ -1,8 +1,6 @@
 package letta
 
 import (
-	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/unbale/unbale/core/document"
@@ -44,17 +42,17 @@ func finish(before, after *format.Source) (patches []document.Patch) {
 	state := func(source document.Value, text string) string {
 		return text + string(source.Get("files_agents").AppendCompact(nil))
 	}
-	var unchanged []string
+	unchanged := map[string]bool{}
 	old := file{before.Root()}
 	oldBlocks := old.byID("blocks")
 	for source := range old.agents() {
-		unchanged = append(unchanged, state(source, rendered(source, oldBlocks)))
+		unchanged[state(source, rendered(source, oldBlocks))] = true
 	}
 	now := file{after.Root()}
 	blocks := now.byID("blocks")
 	for source := range now.agents() {
 		text := rendered(source, blocks)
-		if slices.Contains(unchanged, state(source, text)) {
+		if unchanged[state(source, text)] {
 			continue
 		}
 		live := liveSystemMessage(source)
@@ -70,18 +68,19 @@ func finish(before, after *format.Source) (patches []document.Patch) {
 }
 
 // liveSystemMessage returns the system message that is in context or, if none
-// is, the first, which is the one that mending puts there.
-func liveSystemMessage(source document.Value) (first document.Value) {
+// is, the last, which mending puts there.
+func liveSystemMessage(source document.Value) (last document.Value) {
 	id, position := source.Get("in_context_message_ids").First().Text(), 0
+	listed := source.Get("in_context_message_ids").Exists() // otherwise the layout is the legacy one
 	index, indexed := source.Get("in_context_message_indices").First().Int()
 	for record := range source.Get("messages").Elements() {
 		if record.Get("role").Is("system") {
-			if record.Get("id").Is(id) || indexed && position == index || record.Get("in_context").Bool() {
+			if record.Get("id").Is(id) || !listed && (indexed && position == index || record.Get("in_context").Bool()) {
 				return record
 			}
-			first = cmp.Or(first, record)
+			last = record
 		}
 		position++
 	}
-	return first
+	return last
 }

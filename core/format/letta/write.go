@@ -9,6 +9,7 @@ import (
 
 	"github.com/unbale/unbale/core/agent"
 	"github.com/unbale/unbale/core/document"
+	"github.com/unbale/unbale/core/limit"
 )
 
 type writer struct {
@@ -111,13 +112,13 @@ func legalLabel(label string) string {
 func (w *writer) writeBlocks() {
 	const usualLimit, headroom = 20_000, 5_000 // so that the agent can still add to it
 	for i, b := range w.blocks {
-		limit := max(usualLimit, utf8.RuneCountInString(b.value)+headroom)
-		if limit > usualLimit+headroom {
+		most := max(usualLimit, utf8.RuneCountInString(b.value)+headroom)
+		if most > usualLimit+headroom {
 			w.Change("limits", 1, "A long block was given a limit that holds it.").Name(b.label)
 		}
 		w.out.Object(func() {
 			w.out.Key("id").String(numbered("block", i)).Key("label").String(b.label).Key("value").String(b.value)
-			w.out.Key("limit").Int(int64(limit)).Key("description").String(b.description).Key("read_only").Bool(b.readOnly)
+			w.out.Key("limit").Int(int64(most)).Key("description").String(b.description).Key("read_only").Bool(b.readOnly)
 		})
 	}
 }
@@ -125,7 +126,7 @@ func (w *writer) writeBlocks() {
 func (w *writer) chooseModel() agent.ModelChoice {
 	choice := w.Choice
 	if choice.Handle == "" {
-		if choice.Handle = handleOf(&w.Model); choice.Handle != "" {
+		if choice.Handle = handleOf(&w.Model, choice.Endpoint); choice.Handle != "" {
 			choice.Handle = document.Storable([]byte(choice.Handle))
 			w.Take(w.Model.Name)
 		}
@@ -158,8 +159,23 @@ func (w *writer) writeAgent(tools int) {
 		})
 	}
 	w.writeLinks()
-	w.writeHistory(cmp.Or(choice.ContextWindow, defaultWindow))
+	window := cmp.Or(choice.ContextWindow, defaultWindow)
+	w.warnIfOver(window)
+	w.writeHistory(window)
 	out.Key("tools").Strings(w.builtIns...)
+}
+
+// warnIfOver warns of what no summary can shrink: the prompt and the blocks.
+func (w *writer) warnIfOver(window int) {
+	const bytesPerToken = 4
+	size := len(w.prompt)
+	for _, b := range w.blocks {
+		size += len(b.description) + len(b.value)
+	}
+	if size/bytesPerToken > window {
+		w.Report.Warn("The prompt and blocks take about %s tokens, and the context window holds %s. Choose a larger one.",
+			limit.Count(size/bytesPerToken), limit.Count(window))
+	}
 }
 
 func (w *writer) grant(reason string, tools ...string) {
@@ -174,7 +190,7 @@ func (w *writer) grant(reason string, tools ...string) {
 }
 
 func (w *writer) takeTools() (tools, servers [][]byte) {
-	var names agent.Names
+	var names, serverNames agent.Names
 	missing := map[*agent.Tool]bool{}
 	for i := range w.Tools {
 		switch t := &w.Tools[i]; {
@@ -182,10 +198,10 @@ func (w *writer) takeTools() (tools, servers [][]byte) {
 			w.grant("", w.Take(t.Name))
 			w.Keep(agent.Tools, 1, "The server has these built in.").Name(t.Name.Peek())
 		case t.Type == agent.Function:
-			tools = append(tools, w.tool(t, numbered("tool", len(tools)), names.Claim(w.Take(t.Name), "")))
+			tools = append(tools, w.tool(t, numbered("tool", len(tools)), names.Claim(cmp.Or(w.Take(t.Name), "tool"), "")))
 			w.Keep(agent.Tools, 1, "With their schemas and code.").Name(t.Name.Peek())
 		case t.Type == agent.MCPServer && !isPrivateURL(t.URL.Peek()):
-			servers = append(servers, w.server(t, numbered("mcp_server", len(servers))))
+			servers = append(servers, w.server(t, numbered("mcp_server", len(servers)), serverNames.Claim(cmp.Or(w.Take(t.Name), "server"), "")))
 			w.Keep(agent.Tools, 1, "As MCP servers. Attach their tools to the agent after the import.").Name(t.Name.Peek())
 		case t.Type == agent.MCPServer:
 			w.Drop(agent.Tools, i, privateServer.Message)
@@ -209,22 +225,25 @@ func (w *writer) tool(t *agent.Tool, id, name string) []byte {
 		if !t.Code.IsEmpty() {
 			w.Put(out.Key("source_code"), t.Code)
 		}
-		if t.Schema.IsEmpty() {
+		// The model calls a tool by the name in its schema.
+		if schema := document.Nested(w.TakeJSON(t.Schema, "description")); schema.IsEmpty() {
 			out.Key("json_schema").Raw(emptySchema(name))
 		} else {
-			out.Key("json_schema").Raw(w.TakeJSON(t.Schema, "description"))
+			out.Key("json_schema").Raw(schema.Patched(document.Set(schema, "name", document.Quote(name))))
 		}
 		out.Key(map[string]string{"python": "pip_requirements", "typescript": "npm_requirements"}[language]).Array(func() {
 			for _, requirement := range t.Packages {
-				out.Object(func() { w.Put(out.Key("name"), requirement) })
+				if !requirement.IsEmpty() {
+					out.Object(func() { w.Put(out.Key("name"), requirement) })
+				}
 			}
 		})
 	})
 }
 
-func (w *writer) server(t *agent.Tool, id string) []byte {
+func (w *writer) server(t *agent.Tool, id, name string) []byte {
 	return document.Make(func(out *document.Builder) {
-		name, sort := cmp.Or(w.Take(t.Name), id), "streamable_http"
+		sort := "streamable_http"
 		if t.Transport.Peek() == "sse" {
 			sort = "sse"
 		}
