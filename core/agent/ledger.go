@@ -222,8 +222,10 @@ func (a *audit) visit(v document.Value, t *trail) {
 	case v.Size() == 1 || t.why != nil && a.untouched(v):
 		a.count(v, t)
 	default:
-		for child := range v.Children() {
-			name := child.Name()
+		for name, child := range v.Named() {
+			if a.marks[child.Ordinal()] == taken {
+				continue
+			}
 			if len(name) == 0 {
 				name = anyName
 			}

@@ -44,31 +44,20 @@ func (k Kind) String() string {
 // a container's descendants follow it. At 16 bytes and without pointers, the
 // index is about half the size of typical JSON and costs the collector nothing.
 type node struct {
-	// name is the offset of a member's opening quote, with the escapedName
-	// flag; 0 for other values.
+	// name is a member's number in the vocabulary, or is [unnumbered]; 0 for
+	// other values.
 	name       uint32
 	start, end uint32
 	// shape is the number of nodes in this subtree, above the Kind.
 	shape uint32
 }
 
-const (
-	escapedName = 1 << 31
-	kindBits    = 4
-)
+const kindBits = 4
 
 func shape(kind Kind, size int) uint32 { return uint32(size)<<kindBits | uint32(kind) }
 
 func (n *node) kind() Kind   { return Kind(n.shape & (1<<kindBits - 1)) }
 func (n *node) size() uint32 { return n.shape >> kindBits }
-
-// first is where the value begins, counting its name.
-func (n *node) first() uint32 {
-	if n.name != 0 {
-		return n.name &^ escapedName
-	}
-	return n.start
-}
 
 // A Doc is one file of an archive. Treat its fields as read-only.
 type Doc struct {
@@ -86,6 +75,7 @@ type Doc struct {
 	spaced bool   // has white space between tokens
 
 	nodes      []node
+	words      *vocabulary
 	indexOnce  sync.Once
 	flawedOnce sync.Once
 	flawed     []Value
@@ -172,7 +162,7 @@ func (d *Doc) AsFile() *Doc {
 func (d *Doc) like(data []byte, nodes []node) *Doc {
 	return &Doc{
 		Path: d.Path, Data: data, Executable: d.Executable, Malformed: d.Malformed,
-		lines: d.lines, spaced: d.spaced, nodes: nodes,
+		lines: d.lines, spaced: d.spaced, nodes: nodes, words: d.words,
 	}
 }
 

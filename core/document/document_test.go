@@ -90,7 +90,8 @@ func TestPatchesGiveTheRightJSONAndIndex(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		for range 5 {
 			value := anyJSON(3).Draw(t, "document")
-			doc := Written("", marshal(value, rapid.SampledFrom([]string{"", "  "}).Draw(t, "indent")))
+			text := marshal(value, rapid.SampledFrom([]string{"", "  "}).Draw(t, "indent"))
+			doc := Written("", append(text, strings.Repeat(" ", rapid.SampledFrom([]int{0, leastForVocabulary}).Draw(t, "padding"))...))
 			var patches []Patch
 			want, _ := mutate(t, doc.Root(), value, &patches)
 			patched := Apply([]*Doc{doc}, patches)[0]
@@ -100,7 +101,10 @@ func TestPatchesGiveTheRightJSONAndIndex(t *testing.T) {
 				t.Fatalf("got %s, want %s (%v)", patched.Data, marshal(want, ""), err)
 			}
 			fresh := Written("", patched.Data)
-			if fresh.Root(); !slices.Equal(patched.nodes, fresh.nodes) {
+			if !slices.EqualFunc(slices.Collect(patched.Root().All()), slices.Collect(fresh.Root().All()), func(a, b Value) bool {
+				return a.first() == b.first() && a.node().start == b.node().start && a.node().end == b.node().end &&
+					a.node().shape == b.node().shape && string(a.Name()) == string(b.Name())
+			}) {
 				t.Fatalf("the index of %s is not that of a fresh parse", patched.Data)
 			}
 			for v := range patched.Root().All() {
@@ -110,6 +114,33 @@ func TestPatchesGiveTheRightJSONAndIndex(t *testing.T) {
 			}
 		}
 	})
+}
+
+// Names that differ in one byte, of every length, and more than a vocabulary holds.
+func TestEveryNameIsReadAsItself(t *testing.T) {
+	var names, members []string
+	for length := range 40 {
+		for at := range length {
+			names = append(names, strings.Repeat("a", at)+"b"+strings.Repeat("a", length-at-1))
+		}
+	}
+	for _, order := range [][]string{names, names[200:], {"", `"`, `a\`, "a", "a\x00"}} {
+		members = members[:0]
+		for i, name := range slices.Concat(order, order) {
+			members = append(members, string(Quote(name))+[]string{":", ": "}[i/len(order)]+string(Quote(name)))
+		}
+		root := Nested([]byte("{" + strings.Join(members, ",") + strings.Repeat(" ", leastForVocabulary) + "}"))
+		var set NameSet
+		set.Add(root.Get(order[0]))
+		for name, member := range root.Named() {
+			if want := member.Text(); string(name) != want || string(member.Name()) != want || root.Get(want).Text() != want || set.Has(member) && want != order[0] {
+				t.Fatalf("%q is read as %q", want, name)
+			}
+		}
+		if root.Size() != len(members)+1 {
+			t.Errorf("%d of %d members", root.Size()-1, len(members))
+		}
+	}
 }
 
 func TestDeletingANameDeletesItsRepeats(t *testing.T) {

@@ -26,6 +26,7 @@ type Parser struct {
 	decoder jsontext.Decoder
 	input   bytes.Buffer
 	nodes   []node
+	words   *vocabulary
 	open    []uint32 // the containers around the current token
 	spaced  bool
 }
@@ -70,6 +71,9 @@ func Nested(text []byte) Value {
 
 func (p *Parser) index(doc *Doc) error {
 	p.nodes, p.spaced = nil, false
+	if p.words == nil && len(doc.Data) >= leastForVocabulary {
+		p.words = new(vocabulary)
+	}
 	var err error
 	if doc.lines {
 		err = p.appendLines(doc.Data)
@@ -79,7 +83,7 @@ func (p *Parser) index(doc *Doc) error {
 	if err != nil {
 		return err
 	}
-	doc.nodes, doc.spaced = p.nodes, p.spaced
+	doc.nodes, doc.words, doc.spaced = p.nodes, p.words, p.spaced
 	p.values += len(p.nodes)
 	return nil
 }
@@ -151,8 +155,7 @@ func (p *Parser) appendValue(data []byte, from, to int) error {
 	p.input = *bytes.NewBuffer(data[from:to]) // the decoder reads a bytes.Buffer in place
 	p.decoder.Reset(&p.input, asJavaScript...)
 	p.open = p.open[:0]
-	var name uint32
-	inObject := false
+	nameAt, inObject := 0, false
 	for end, checked := from, from; ; {
 		if _, err := p.decoder.ReadToken(); err != nil {
 			return tokenError(err, data, from, to)
@@ -175,8 +178,8 @@ func (p *Parser) appendValue(data []byte, from, to int) error {
 			closed := &p.nodes[at]
 			closed.end, closed.shape = uint32(end), shape(closed.kind(), len(p.nodes)-int(at))
 			inObject = len(p.open) > 0 && p.nodes[p.open[len(p.open)-1]].kind() == Object
-		case inObject && name == 0:
-			name = nameAt(data, start, end)
+		case inObject && nameAt == 0:
+			nameAt = start
 			continue
 		default:
 			if len(p.nodes) == cap(p.nodes) {
@@ -184,13 +187,15 @@ func (p *Parser) appendValue(data []byte, from, to int) error {
 					return err
 				}
 			}
-			if !inObject && isRecord(kind, len(p.open)) {
+			var name uint32
+			if inObject {
+				name, nameAt = p.words.number(data, nameAt, start), 0
+			} else if isRecord(kind, len(p.open)) {
 				if err := p.countRecord(); err != nil {
 					return err
 				}
 			}
 			p.nodes = append(p.nodes, node{name, uint32(start), uint32(end), shape(kind, 1)})
-			name = 0
 			if kind == Array || kind == Object {
 				if len(p.open) == p.limits.Depth {
 					return refusal.TooLarge.Because("The JSON is nested more than %d levels deep.", p.limits.Depth)
@@ -237,15 +242,6 @@ func slipAt(rest []byte) string {
 		return "has a quotation mark other than the straight double one"
 	}
 	return "has an unexpected character"
-}
-
-func nameAt(data []byte, start, end int) uint32 {
-	for _, b := range data[start:end] {
-		if b == '\\' {
-			return uint32(start) | escapedName
-		}
-	}
-	return uint32(start)
 }
 
 // isRecord says which array elements count against the limit on records: those

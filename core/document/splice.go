@@ -71,7 +71,7 @@ func (s *splicer) unchanged(at uint32) {
 		n := &moved[i]
 		n.start += shift
 		n.end += shift
-		if n.name != 0 {
+		if n.name >= unnumbered {
 			n.name += shift
 		}
 	}
@@ -104,9 +104,8 @@ func (s *splicer) container(at uint32, edits []edit) {
 	}
 
 	for child := at + 1; child < at+old.size(); child += s.from.nodes[child].size() {
-		n := &s.from.nodes[child]
-		gap := source[cursor:n.first()]
-		indent, cursor = gap[bytes.IndexByte(gap, ',')+1:], n.end
+		gap := source[cursor:Value{s.from, child}.first()]
+		indent, cursor = gap[bytes.IndexByte(gap, ',')+1:], s.from.nodes[child].end
 		e := own(s.within(child), child)
 		if e.deleted || len(overridden) > 0 && overridden[string(Value{s.from, child}.Name())] > child {
 			continue
@@ -162,11 +161,13 @@ func (s *splicer) name(at uint32, e edit) uint32 {
 	if old.name == 0 {
 		return 0
 	}
-	name := uint32(len(s.data)) | old.name&escapedName
-	rest := old.first()
+	member := Value{s.from, at}
+	name, rest := old.name, member.first()
 	if e.renamed {
 		name = s.freshName(e.name)
-		rest += uint32(len(Value{s.from, at}.rawName()))
+		rest += uint32(len(member.rawName()))
+	} else if !isNumbered(name) {
+		name = unnumbered | uint32(len(s.data))
 	}
 	s.data = append(s.data, s.from.Data[rest:old.start]...)
 	return name
@@ -175,5 +176,5 @@ func (s *splicer) name(at uint32, e edit) uint32 {
 func (s *splicer) freshName(name string) uint32 {
 	start := len(s.data)
 	s.data = appendQuoted(s.data, name)
-	return nameAt(s.data, start, len(s.data))
+	return unnumbered | uint32(start)
 }

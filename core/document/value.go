@@ -149,59 +149,6 @@ func (v Value) Int() (int, bool) {
 	return int(number), true
 }
 
-func (v Value) rawName() []byte {
-	n := v.node()
-	if n.name == 0 {
-		return nil
-	}
-	end := n.start - 1
-	for v.doc.Data[end-1] != '"' {
-		end--
-	}
-	return v.doc.Data[n.name&^escapedName : end]
-}
-
-// Name returns the name under which v stands in its object. Do not change it.
-func (v Value) Name() []byte {
-	if v.doc == nil {
-		return nil
-	}
-	// A name without escapes or space before its value is the common case.
-	if n := v.node(); n.name-1 < escapedName-1 && v.doc.Data[n.start-2] == '"' {
-		return v.doc.Data[n.name+1 : n.start-2]
-	}
-	return v.unusualName()
-}
-
-func (v Value) unusualName() []byte {
-	if raw := v.rawName(); raw != nil {
-		return unquote(raw)
-	}
-	return nil
-}
-
-// Get returns the last member of that name, or an absent value.
-func (v Value) Get(name string) (member Value) {
-	if v.Kind() != Object {
-		return Value{}
-	}
-	nodes, data, scanned := v.doc.nodes, v.doc.Data, 0
-	for at, end := v.at+1, v.at+nodes[v.at].size(); at < end; at += nodes[at].size() {
-		if scanned++; scanned > widestScanned {
-			return v.getFromWide(name)
-		}
-		// Where the closing quote would stand rules out most names at once.
-		n := &nodes[at]
-		closing := n.name + 1 + uint32(len(name))
-		if n.name&escapedName != 0 || closing < n.start && data[closing] == '"' {
-			if candidate := (Value{v.doc, at}); string(candidate.Name()) == name {
-				member = candidate
-			}
-		}
-	}
-	return member
-}
-
 // Children yields the members of an object or the elements of an array.
 func (v Value) Children() iter.Seq[Value] { return v.children(1<<Array|1<<Object, anyKind) }
 

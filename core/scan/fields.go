@@ -69,8 +69,8 @@ func (f *fieldSet) weigh(v document.Value, name []byte, s strength) {
 
 func (f *fieldSet) find(v document.Value) {
 	hasValue := false
-	for child := range v.Children() {
-		if name := child.Name(); mayNameCredential(name) {
+	for name, child := range v.Named() {
+		if mayNameCredential(name) {
 			hasValue = hasValue || string(name) == "value" || string(name) == "content" && child.IsText()
 			f.examine(v, child, name)
 		}

@@ -109,12 +109,18 @@ func (s *search) visit(v document.Value, fields *fieldSet, patches []document.Pa
 		if s.err != nil {
 			break
 		}
-		name := child.Name()
-		if len(name) >= shortestFind && !s.recent.has(name) && s.recent.unless(name, mayBeNested(name) || s.suspects(name)) {
-			patches = s.visitName(child, patches)
+		namesFile := false
+		if !s.recent.names.Has(child) {
+			name := child.Name()
+			namesFile = mayNameFile(name)
+			if len(name) >= shortestFind && !s.recent.has(name) && s.recent.unless(name, mayBeNested(name) || s.suspects(name)) {
+				patches = s.visitName(child, patches)
+			} else if !namesFile {
+				s.recent.names.Add(child)
+			}
 		}
 		// Most values are numbers, ids and short words, with nothing to find.
-		if kind := child.Kind(); kind > document.String || kind == document.String && (fields.has(child) || s.isWorthReading(child.Raw()) || mayNameFile(name)) {
+		if kind := child.Kind(); kind > document.String || kind == document.String && (fields.has(child) || s.isWorthReading(child.Raw()) || namesFile) {
 			patches = s.visit(child, fields, patches)
 		}
 	}
@@ -146,18 +152,21 @@ var escapedSpace = alphabetOf(` \nrt`)
 
 // harmlessTexts remembers names and short values in which nothing was found.
 // Every record repeats the same few.
-type harmlessTexts [256][]byte
+type harmlessTexts struct {
+	names  document.NameSet
+	values [256][]byte
+}
 
 const longestRemembered = 32
 
 func slotOf(text []byte) byte { return byte(len(text))*37 + text[0]*11 + text[2]*5 + text[len(text)-2] }
 
-func (h *harmlessTexts) has(text []byte) bool { return string(h[slotOf(text)]) == string(text) }
+func (h *harmlessTexts) has(text []byte) bool { return string(h.values[slotOf(text)]) == string(text) }
 
 // unless remembers text unless it is suspect, which it passes on.
 func (h *harmlessTexts) unless(text []byte, suspect bool) bool {
 	if !suspect && len(text) <= longestRemembered {
-		h[slotOf(text)] = text
+		h.values[slotOf(text)] = text
 	}
 	return suspect
 }

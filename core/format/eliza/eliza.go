@@ -84,8 +84,8 @@ type memory struct {
 
 func memoryOf(record document.Value) (m memory) {
 	m.Value = record
-	for member := range record.Members() {
-		switch string(member.Name()) {
+	for name, member := range record.Named() {
+		switch string(name) {
 		case "id":
 			m.id = member
 		case "type":

@@ -231,8 +231,8 @@ func (r *reader) message(m *memory) agent.Message {
 		Source: m.Value, Text: agent.TextOf(m.content), Time: m.time(), Conversation: r.conversation(m.room.Bytes()), Role: agent.FromAgent,
 	}
 	var thought, sort document.Value
-	for member := range m.content.Members() {
-		switch string(member.Name()) {
+	for name, member := range m.content.Named() {
+		switch string(name) {
 		case "text":
 			message.Text = agent.TextOf(member)
 		case "thought":

@@ -32,8 +32,8 @@ type message struct {
 
 func messageOf(record document.Value) (m message) {
 	m.Value = record
-	for member := range record.Members() {
-		switch string(member.Name()) {
+	for name, member := range record.Named() {
+		switch string(name) {
 		case "id":
 			m.id = member
 		case "role":
