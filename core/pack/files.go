@@ -59,15 +59,18 @@ func NeverTravels(name string) string {
 // A colon is no drive letter after the first letter: sessions have it in their names.
 func cleanPath(name string) (string, error) {
 	const longest, deepest = 4096, 256
+	if len(name) <= longest {
+		name = norm.NFC.String(strings.ToValidUTF8(strings.ReplaceAll(name, `\`, "/"), "\ufffd"))
+	}
 	if len(name) > longest || strings.Count(name, "/") > deepest {
 		return "", refusal.UnsafePath.Because("A file's path is longer or deeper than any system allows.")
 	}
-	name = norm.NFC.String(strings.ToValidUTF8(strings.ReplaceAll(name, `\`, "/"), "\ufffd"))
-	drive := len(name) > 2 && name[1] == ':' && name[2] == '/'
+	clean := path.Clean(name)
+	drive := strings.HasPrefix(clean[1:], ":/") || len(name) > 2 && name[1:3] == ":/"
 	if path.IsAbs(name) || drive || slices.Contains(strings.Split(name, "/"), "..") || strings.ContainsRune(name, 0) {
 		return "", refusal.UnsafePath.New().At(name)
 	}
-	return path.Clean(name), nil
+	return clean, nil
 }
 
 // A collector builds a Folder within limits.
@@ -122,6 +125,13 @@ func (c *collector) add(file File) (repeated bool) {
 
 func (c *collector) finish() (*Folder, error) {
 	slices.SortFunc(c.Files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
+	// A link that takes the place of a file, or of its folder, changes what is unpacked there.
+	for _, link := range c.Skipped[Link] {
+		if at, found := c.seen[link]; found && at >= 0 {
+			return nil, repeatedEntry(link)
+		}
+		c.seen[link] = -1
+	}
 	for _, file := range c.Files {
 		for parent := path.Dir(file.Path); parent != "."; parent = path.Dir(parent) {
 			if _, isFile := c.seen[parent]; isFile {

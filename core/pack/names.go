@@ -1,12 +1,17 @@
 package pack
 
 import (
+	"encoding/binary"
+	"hash/crc32"
 	"path"
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/unbale/unbale/core/refusal"
 )
 
 // IsDeviceName reports whether Windows takes a file of this name for a device.
@@ -40,4 +45,56 @@ func SafeName(text, otherwise string) string {
 		return name + "_"
 	}
 	return name
+}
+
+// entryName returns the name of a zip's entry in UTF-8. Explorer writes names in
+// the machine's code page without saying which, and the standard's is 437.
+func entryName(name string, extra []byte) (string, error) {
+	switch others := otherNames(name, extra); {
+	case len(others) == 1 && respells(name, others[0]):
+		return others[0], nil
+	case len(others) > 0:
+		return "", refusal.AmbiguousArchive.Because("A file in the zip has two names, and readers differ on which counts.").At(name)
+	case utf8.ValidString(name):
+		return name, nil
+	}
+	letters := make([]rune, len(name))
+	for i, b := range []byte(name) {
+		if letters[i] = rune(b); b >= utf8.RuneSelf {
+			letters[i] = codePage437[b-utf8.RuneSelf]
+		}
+	}
+	return string(letters), nil
+}
+
+// The upper half. Package charmap would bring every other code page into the module.
+var codePage437 = []rune("ÇüéâäàåçêëèïîìÄÅÉæÆôöòûùÿÖÜ¢£¥₧ƒáíóúñÑªº¿⌐¬½¼¡«»░▒▓│┤╡╢╖╕╣║╗╝╜╛┐" +
+	"└┴┬├─┼╞╟╚╔╩╦╠═╬╧╨╤╥╙╘╒╓╫╪┘┌█▄▌▐▀αßΓπΣσµτΦΘΩδ∞φε∩≡±≥≤⌠⌡÷≈°∙·√ⁿ²■\u00a0")
+
+// otherNames returns the names in Info-ZIP's Unicode Path fields, which only some
+// readers honour. Such a field counts while its checksum is that of name.
+func otherNames(name string, extra []byte) (others []string) {
+	const unicodePath, fieldHeader, checksumAt, nameAt = 0x7075, 4, 5, 9
+	checksum := crc32.ChecksumIEEE([]byte(name))
+	for len(extra) >= fieldHeader {
+		field := extra[:min(len(extra), fieldHeader+int(binary.LittleEndian.Uint16(extra[2:])))]
+		if binary.LittleEndian.Uint16(field) == unicodePath && len(field) > nameAt && string(field[nameAt:]) != name &&
+			binary.LittleEndian.Uint32(field[checksumAt:]) == checksum {
+			others = append(others, string(field[nameAt:]))
+		}
+		extra = extra[len(field):]
+	}
+	return others
+}
+
+// respells reports whether two paths differ only in segments that ASCII cannot
+// spell, for which the first has another code page or a placeholder.
+func respells(first, second string) bool {
+	segments := func(name string) []string { return strings.Split(strings.ReplaceAll(name, `\`, "/"), "/") }
+	beyondASCII := func(segment string) bool {
+		return strings.ContainsFunc(segment, func(r rune) bool { return r >= utf8.RuneSelf })
+	}
+	return slices.EqualFunc(segments(first), segments(second), func(a, b string) bool {
+		return a == b || beyondASCII(b) && (beyondASCII(a) || strings.ContainsAny(a, "_?#"))
+	})
 }

@@ -7,6 +7,7 @@ import (
 	"context"
 	"encoding/binary"
 	"errors"
+	"hash/crc32"
 	"io"
 	"io/fs"
 	"math"
@@ -50,8 +51,13 @@ func Unzip(ctx context.Context, data []byte, limits limit.Limits) (*Folder, erro
 	c := newCollector(limits)
 	names := make([]string, len(archive.File))
 	for i, entry := range archive.File {
-		isDirectory := entry.Mode().IsDir() || strings.HasSuffix(entry.Name, `\`)
-		if names[i], err = c.admit(entry.Name, int(min(entry.UncompressedSize64, math.MaxInt32)), isDirectory, entry.Mode().IsRegular()); err != nil {
+		name, err := entryName(entry.Name, entry.Extra)
+		if err != nil {
+			return nil, err
+		}
+		// Most readers go by the name, and unpack all but a link as a file, whatever its mode.
+		isDirectory := strings.HasSuffix(name, "/") || strings.HasSuffix(name, `\`) || entry.Mode().IsDir() && entry.UncompressedSize64 == 0
+		if names[i], err = c.admit(name, int(min(entry.UncompressedSize64, math.MaxInt32)), isDirectory, entry.Mode()&fs.ModeSymlink == 0); err != nil {
 			return nil, err
 		}
 		if err := checkReadable(entry, names[i]); err != nil {
@@ -61,15 +67,23 @@ func Unzip(ctx context.Context, data []byte, limits limit.Limits) (*Folder, erro
 	if err := checkLayout(data, archive.File); err != nil {
 		return nil, err
 	}
-	archive.RegisterDecompressor(zip.Deflate, reusedInflater())
+	var packed bytes.Reader
+	archive.RegisterDecompressor(zip.Deflate, reusedInflater(&packed))
 	done := 0
 	for i, entry := range archive.File {
 		if names[i] == "" {
 			continue
 		}
+		start, _ := entry.DataOffset() // checkLayout has seen that it is there
+		stream := data[start:][:entry.CompressedSize64]
+		packed.Reset(stream)
 		content, err := readEntry(ctx, entry, done, c.stored)
 		if err != nil {
 			return nil, cmp.Or(ctx.Err(), error(refusal.Damaged.Because("A file in the zip is damaged, or not of the size that it claims.").At(names[i])))
+		}
+		// A reader of local headers looks for the next one where the deflate stream ends.
+		if entry.Method == zip.Deflate && bytes.Contains(stream[len(stream)-packed.Len():], []byte(localHeader)) {
+			return nil, unlistedFile()
 		}
 		if done += len(content); c.add(File{Path: names[i], Data: content, Executable: entry.Mode()&0o100 != 0}) {
 			return nil, repeatedEntry(names[i])
@@ -122,9 +136,13 @@ func checkLayout(data []byte, entries []*zip.File) error {
 		end = e.start + int64(e.entry.CompressedSize64)
 	}
 	if rest := data[end:]; bytes.Contains(rest[:min(len(rest), longestDescriptor+len(localHeader))], []byte(localHeader)) {
-		return refusal.AmbiguousArchive.Because("The zip holds a file that its directory does not list.")
+		return unlistedFile()
 	}
 	return nil
+}
+
+func unlistedFile() error {
+	return refusal.AmbiguousArchive.Because("The zip holds a file that its directory does not list.")
 }
 
 func agrees(header []byte, entry *zip.File) bool {
@@ -136,18 +154,28 @@ func agrees(header []byte, entry *zip.File) bool {
 	if nameEnd+int(short(header[28:])) != len(header) || string(header[localHeaderSize:nameEnd]) != entry.Name || short(header[8:]) != entry.Method {
 		return false
 	}
-	size := uint64(long(header[18:]))
-	return short(header[6:])&descriptorFlag != 0 || long(header[14:]) == entry.CRC32 && (size == entry.CompressedSize64 || size == math.MaxUint32)
+	if others := otherNames(entry.Name, header[nameEnd:]); others != nil && !slices.Equal(others, otherNames(entry.Name, entry.Extra)) {
+		return false
+	}
+	flags := short(header[6:])
+	if (flags^entry.Flags)&encryptedFlag != 0 {
+		return false
+	}
+	states := func(at int, size uint64) bool {
+		return uint64(long(header[at:])) == size || long(header[at:]) == math.MaxUint32
+	}
+	return flags&descriptorFlag != 0 || long(header[14:]) == entry.CRC32 && states(18, entry.CompressedSize64) && states(22, entry.UncompressedSize64)
 }
 
 // reusedInflater spares each of thousands of small files its own 80 KB of state.
-func reusedInflater() zip.Decompressor {
-	inflater := flate.NewReader(nil)
-	return func(r io.Reader) io.ReadCloser {
-		if resetter, ok := inflater.(flate.Resetter); ok && resetter.Reset(r, nil) == nil {
+// It reads from packed, without a buffer, so what is left there follows the stream.
+func reusedInflater(packed *bytes.Reader) zip.Decompressor {
+	inflater := flate.NewReader(packed)
+	return func(io.Reader) io.ReadCloser {
+		if resetter, ok := inflater.(flate.Resetter); ok && resetter.Reset(packed, nil) == nil {
 			return inflater
 		}
-		return flate.NewReader(r)
+		return flate.NewReader(packed)
 	}
 }
 
@@ -169,6 +197,9 @@ func readEntry(ctx context.Context, entry *zip.File, done, total int) ([]byte, e
 	}
 	if _, err := reader.Read(make([]byte, 1)); !errors.Is(err, io.EOF) {
 		return nil, cmp.Or(err, zip.ErrFormat)
+	}
+	if entry.CRC32 == 0 && crc32.ChecksumIEEE(content) != 0 { // which that package takes for no checksum
+		return nil, zip.ErrChecksum
 	}
 	return content, nil
 }
