@@ -84,6 +84,9 @@ func TestWhatIsRefusedBeforeSending(t *testing.T) {
 		{"https://eliza.example", func(o *core.SendOptions) { o.Exact = true }, refusal.WouldBeRefused},
 		{"https://eliza.example", func(o *core.SendOptions) { o.Token = "a\r\nHost: b" }, refusal.BadOption},
 		{"https://ada:pw@eliza.example", func(*core.SendOptions) {}, refusal.BadOption},
+		{"https://eliza.example", func(o *core.SendOptions) { o.Headers = map[string]string{"content-Length": "1"} }, refusal.BadOption},
+		{"https://eliza.example", func(o *core.SendOptions) { o.Timeout = -1 }, refusal.BadOption},
+		{"https://eliza.example:65536", func(*core.SendOptions) {}, refusal.BadOption},
 		{"ftp://eliza.example", func(*core.SendOptions) {}, refusal.BadOption},
 	} {
 		options := sendTo(handoff.Eliza, c.url)
@@ -109,7 +112,14 @@ func TestEachAnswerHasItsOwnMessage(t *testing.T) {
 		{handoff.Outcome{Status: 429, RetryAfter: "30"}, refusal.RateLimited, "30 seconds"},
 		{answer(503, `{"error":"Agent is not running"}`), refusal.NotRunning, "not running"},
 		{answer(400, `{"error":"logs: bad \u001b[2J the-bearer"}`), refusal.Rejected, "logs: bad ⟦U+001B⟧[2J [removed]"},
-		{answer(422, `{"detail":[{"loc":"file","msg":"Field required"}]}`), refusal.Rejected, "file: Field required"},
+		{answer(422, `{"detail":[{"loc":["body","file",0],"msg":"Field required"}]}`), refusal.Rejected, "body.file.0: Field required"},
+		{answer(422, `{"ok":false,"validationErrors":[{"path":"topics.0","message":"Too big"}]}`), refusal.Rejected, "topics.0: Too big"},
+		{answer(408, ""), refusal.TimedOut, "waiting for the upload"},
+		{answer(200, ""), refusal.UnexpectedReply, "unknown"},
+		{handoff.Outcome{Status: 500, Failure: "endless"}, refusal.ServerError, "answered 500"},
+		{handoff.Outcome{Status: 413, Failure: "broken"}, refusal.UploadTooLarge, "size"},
+		{handoff.Outcome{Failure: "no_connection", Cause: "tls"}, refusal.NoConnection, "certificate"},
+		{handoff.Outcome{Failure: "no_connection", Cause: "port"}, refusal.NoConnection, "another port"},
 		{answer(400, `{"details":{"refusal":"unsupported_method"}}`), refusal.Rejected, "store or deflate"},
 		{answer(500, `{"error":"Import failed"}`), refusal.ServerError, "unknown"},
 		{answer(502, "<!DOCTYPE html>"), refusal.UnexpectedReply, "web page"},
@@ -131,6 +141,37 @@ func TestEachAnswerHasItsOwnMessage(t *testing.T) {
 		t.Fatal(err)
 	}
 	wantText(t, strings.Join(got.Receipt.Notes, " "), []string{"has not started it", "1 memories, where 5"}, "restored", "rooms")
+}
+
+func TestLettasAnswers(t *testing.T) {
+	request := prepare(t, "letta.af", sendTo(handoff.Letta, "https://letta.example"))
+	_, err := request.Probe.Read(handoff.Outcome{Status: 200, Body: []byte("<!doctype html>")})
+	wantRefusal(t, err, refusal.UnexpectedReply, "web page")
+	_, err = request.Read(handoff.Outcome{Status: 503, Body: []byte(`{"detail":"The database is away."}`)})
+	wantRefusal(t, err, refusal.NotRunning, "second agent")
+	_, err = request.Read(handoff.Outcome{Status: 404, Body: []byte(`{"detail":"Handle a/b not found"}`)})
+	wantRefusal(t, err, refusal.Rejected, "a/b")
+	_, err = request.Read(handoff.Outcome{Status: 200, Body: []byte(`{"agent_ids":[]}`)})
+	wantRefusal(t, err, refusal.UnexpectedReply, "unknown")
+}
+
+func TestAnEmptyCharacterMeansThatNoAgentRuns(t *testing.T) {
+	request, err := handoff.Query{Connection: handoff.Connection{URL: "https://eliza.example"}}.NewRequest(handoff.Character)
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, err = request.Read(handoff.Outcome{Status: 200, Body: []byte(`{"character":{ },"agentName":"Kiln"}`)})
+	wantRefusal(t, err, refusal.NotRunning, "not running")
+}
+
+func TestAPersonalityMayFillOneMiB(t *testing.T) {
+	server := handoff.Connection{URL: "https://eliza.example"}
+	request, err := server.NewPersonality(make([]byte, 1<<20))
+	if err != nil || request.ReplyLimit <= 1<<20 {
+		t.Fatal("it is refused, or its echo would be:", err)
+	}
+	_, err = server.NewPersonality(make([]byte, 1<<20+1))
+	wantRefusal(t, err, refusal.WouldBeRefused, "1 MiB")
 }
 
 func TestPersonalityMeetsTheCharacterAPI(t *testing.T) {

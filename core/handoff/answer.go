@@ -20,6 +20,8 @@ type Outcome struct {
 	RetryAfter  string `json:"retryAfter"`
 	// Failure is no_connection, cors, broken, redirect, timeout, endless or cancelled.
 	Failure string `json:"failure"`
+	// Cause is why there was no connection, where that is known: tls or port.
+	Cause string `json:"cause"`
 	// Origin is the page's, which the server must allow.
 	Origin string `json:"origin"`
 	Body   []byte `json:"-"`
@@ -58,7 +60,7 @@ func (r *Request) Read(o Outcome) (a Answer, err error) {
 	if err := r.failure(o, reply); err != nil {
 		return a, err
 	}
-	understood := true
+	var understood bool
 	switch r.Purpose {
 	case Estimate:
 		a.Size = &Size{Counts: map[string]int{}}
@@ -71,8 +73,13 @@ func (r *Request) Read(o Outcome) (a Answer, err error) {
 	case Export:
 		understood = seal.IsEliza(o.Body)
 	case Character:
-		if understood = reply.Get("character").Kind() == document.Object; understood {
-			a.Character = append(document.Indented(reply.Get("character").Raw()), '\n')
+		running := reply.Get("character")
+		if understood = running.Kind() == document.Object; understood {
+			// A stopped Eliza answers 200 here, and says ok to a change that it does not make.
+			if running.Size() == 1 {
+				return a, r.stopped()
+			}
+			a.Character = append(document.Indented(running.Raw()), '\n')
 		}
 	case Generate:
 		if understood = reply.Get("generated").IsText() && r.Generation != nil; understood {
@@ -80,6 +87,7 @@ func (r *Request) Read(o Outcome) (a Answer, err error) {
 			return Answer{Generated: &generated}, err
 		}
 	case lettaHealth:
+		understood = !isHTML(o) // a site that serves its page at every path must not get the agent
 	default:
 		a.Receipt, understood = r.receipt(o, reply)
 	}

@@ -21,11 +21,15 @@ func (r *Request) unknown(err *refusal.Error) *refusal.Error {
 }
 
 func (r *Request) failure(o Outcome, reply document.Value) error {
+	// The status says enough. An error can quote the whole file, and so outrun the limit.
+	if o.Status >= 300 {
+		return r.refusalIn(o, reply)
+	}
 	switch o.Failure {
 	case "":
 		return r.refusalIn(o, reply)
 	case "no_connection":
-		return refusal.NoConnection.Because("There is no connection to %s.", r.Host)
+		return r.unreachable(o.Cause)
 	case "cors":
 		return r.corsFailure(o.Origin)
 	case "redirect":
@@ -38,6 +42,22 @@ func (r *Request) failure(o Outcome, reply document.Value) error {
 		return r.unknown(refusal.Cancelled.Because("The request was cancelled on its way.").Try("You can still save the file."))
 	}
 	return r.unknown(refusal.ConnectionLost.Because("The connection to %s broke before its answer was complete.", r.Host))
+}
+
+func (r *Request) unreachable(cause string) error {
+	switch cause {
+	case "tls":
+		return refusal.NoConnection.Because("%s does not speak HTTPS, or its certificate is not trusted.", r.Host).
+			Try("Check whether the address should begin with http://. For a private authority, name its certificate in NODE_EXTRA_CA_CERTS.")
+	case "port":
+		return refusal.NoConnection.Because("The port of %s belongs to another protocol, so browsers and Node refuse to use it.", r.Host).
+			Try("Run the server on another port.")
+	}
+	return refusal.NoConnection.Because("There is no connection to %s.", r.Host)
+}
+
+func (r *Request) stopped() error {
+	return refusal.NotRunning.Because("The agent on %s is not running.", r.Host)
 }
 
 func (r *Request) redirected() error {
@@ -93,17 +113,21 @@ func (r *Request) refusalIn(o Outcome, reply document.Value) error {
 		return refusal.Forbidden.Because("%s forbids this request.%s", r.Host, said).Try("Check the server's ELIZA_ALLOWED_HOSTS and ELIZA_ALLOWED_ORIGINS.")
 	case status == 403:
 		return refusal.Forbidden.Because("%s forbids this request.%s", r.Host, said)
+	case status == 408:
+		return refusal.TimedOut.Because("%s gave up waiting for the upload.", r.Host).Try("Leave something out to make it smaller, or use a faster connection.")
 	case status == 413:
 		return refusal.UploadTooLarge.Because("%s refuses a file of this size.", r.Host)
 	case status == 429:
 		return rateLimited(r.Host, o.RetryAfter)
 	case status == 503 && r.isEliza() && !isHTML(o):
-		return refusal.NotRunning.Because("The agent on %s is not running.", r.Host)
+		return r.stopped()
 	case isHTML(o) && status >= 500:
 		return r.unexpected(o)
 	case isHTML(o), status == 404 && !strings.Contains(strings.ToLower(said), "handle"), status == 405:
 		what := map[bool]string{true: " It sent a web page.", false: said}[isHTML(o)]
 		return refusal.UnexpectedReply.Because("%s%s", answered, what)
+	case status == 503 && r.Purpose == Letta: // its database failed, perhaps halfway through the import
+		return r.unknown(refusal.NotRunning.Because("%s is not available.%s", r.Host, said).Try("Its log will say why."))
 	case status == 503:
 		return refusal.NotRunning.Because("%s is not available.%s", r.Host, said).Try("Start the server, or wait, and send again.")
 	case status >= 500:
@@ -124,10 +148,18 @@ func rateLimited(host, retryAfter string) error {
 func serverWords(reply document.Value) string {
 	var issues []string
 	for issue := range reply.Get("validationErrors").Or(reply.Get("detail")).Objects() {
-		place := agent.AnyOf(issue.Get("path").Or(issue.Get("loc"))).Peek()
-		issues = append(issues, place+": "+issue.Get("message").Or(issue.Get("msg")).Text())
+		issues = append(issues, dotted(issue.Get("path").Or(issue.Get("loc")))+": "+issue.Get("message").Or(issue.Get("msg")).Text())
 	}
 	return cmp.Or(strings.Join(issues, "; "), reply.Get("message").Text(), reply.Get("error").Text(), reply.Get("error").Get("message").Text(), reply.Get("detail").Text())
+}
+
+// dotted spells a place, which Eliza gives as text and Letta as a list of steps.
+func dotted(place document.Value) string {
+	var steps []string
+	for step := range place.Elements() {
+		steps = append(steps, agent.AnyOf(step).Peek())
+	}
+	return cmp.Or(strings.Join(steps, "."), place.Text())
 }
 
 // quote makes a server's words fit to show. They can repeat the request, with its token.

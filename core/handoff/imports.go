@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/unbale/unbale/core/limit"
 	"github.com/unbale/unbale/core/refusal"
 )
 
@@ -106,6 +107,12 @@ func (c Connection) NewPersonality(character []byte) (*Request, error) {
 	if err != nil {
 		return nil, err
 	}
+	const largest = 1 << 20
+	if len(character) > largest {
+		return nil, refusal.WouldBeRefused.Because("Nothing was sent: the personality is %s, and Eliza's character API takes %s.",
+			limit.Size(len(character)), limit.Size(largest)).Try("Shorten its instructions, or leave out memories.")
+	}
+	r.ReplyLimit = characterReplyLimit // the answer is the whole character, with its knowledge
 	r.setBody(jsonType, character)
 	return r, nil
 }

@@ -47,7 +47,7 @@ func (q Query) NewRequest(purpose Purpose) (r *Request, err error) {
 			out.Key("password").String(r.Password).Key("includeLogs").Bool(q.IncludeLogs)
 		}))
 	case Character:
-		r.ReplyLimit = 32 << 20
+		r.ReplyLimit = characterReplyLimit
 	case Generate:
 		if !slices.Contains([]string{"bio", "system", "style", "chatExamples", "postExamples"}, q.Field) || q.Mode != "append" && q.Mode != "replace" {
 			return nil, refusal.BadOption.Because("The field must be bio, system, style, chatExamples or postExamples, and the mode append or replace.")

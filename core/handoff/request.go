@@ -3,8 +3,11 @@
 package handoff
 
 import (
+	"cmp"
 	"net/netip"
 	"net/url"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/unbale/unbale/core/refusal"
@@ -70,13 +73,25 @@ type Request struct {
 	Generation *Generation `json:"generation,omitzero"`
 }
 
-const usualReplyLimit = 1 << 20
+const (
+	usualReplyLimit     = 1 << 20
+	characterReplyLimit = 32 << 20
+)
+
+// Given one of these, fetch ignores it, fails as if the server were down, or hangs.
+var connectionHeaders = []string{"connection", "content-length", "expect", "host", "keep-alive", "transfer-encoding", "upgrade"}
 
 // newRequest checks the connection, and adds route to its address unless that ends with it.
 func (c Connection) newRequest(purpose Purpose, method, route string) (*Request, error) {
 	address, err := url.Parse(strings.TrimSpace(c.URL))
 	if err != nil || address.Scheme != "http" && address.Scheme != "https" || address.Hostname() == "" {
 		return nil, refusal.BadOption.Because("The address must begin with https:// or http://, and name a host.")
+	}
+	if _, err := strconv.ParseUint(cmp.Or(address.Port(), "0"), 10, 16); err != nil {
+		return nil, refusal.BadOption.Because("The address has a port above 65535.")
+	}
+	if c.Timeout < 0 {
+		return nil, refusal.BadOption.Because("The timeout must not be negative.")
 	}
 	if address.User != nil {
 		return nil, refusal.BadOption.Because("The address holds a user name or password.").Try("Give a token or an Authorization header instead.")
@@ -130,6 +145,9 @@ func (r *Request) setHeader(name, value string) error {
 	}
 	if strings.ContainsFunc(value, func(c rune) bool { return c < ' ' || c > '~' }) {
 		return refusal.BadOption.Because("The value of the header %s has a line break or a character outside ASCII.", name)
+	}
+	if slices.Contains(connectionHeaders, strings.ToLower(name)) {
+		return refusal.BadOption.Because("The header %s cannot be chosen: the browser or Node sets it.", name).Try("Leave it out.")
 	}
 	spelt, _ := r.header(name)
 	r.Headers[spelt] = value

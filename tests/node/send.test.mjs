@@ -4,7 +4,7 @@ import { describe, test } from "node:test";
 import Letta from "@letta-ai/letta-client";
 import { bytesOf, refused, unbale } from "./support/api.mjs";
 import { archive, FAKE_TOKEN, lettaFile, NEW_PASSWORD, openEliza, PASSWORD } from "./support/fixtures.mjs";
-import { Folder, LOOPBACK_URL } from "./support/processes.mjs";
+import { Folder, LOOPBACK_URL, unbaleCommand } from "./support/processes.mjs";
 import { accept, assertNoTrace, envelopeOf, formOf, json, recorder } from "./support/recorder.mjs";
 import { oracle, withOracle } from "./support/switches.mjs";
 
@@ -92,6 +92,8 @@ describe("each failure has its own message, and is not retried", () => {
     ["server_error", json(500, { error: "Import failed" }), /unknown/],
     ["unexpected_reply", page, /web page/],
     ["endless_reply", endless, /did not end/],
+    ["server_error", (response) => endless(response.writeHead(500)), /answered 500/],
+    ["connection_lost", json(200, {}, { "x-padding": "a".repeat(1 << 17) }), /broke.*unknown/],
     ["redirected", json(307, {}, { location: "/elsewhere" }), /redirect/],
     ["connection_lost", (response) => response.destroy(), /unknown/],
     ["timed_out", quiet, /unknown/, { timeout: 3000 }],
@@ -116,6 +118,22 @@ describe("each failure has its own message, and is not retried", () => {
     close();
     await refused(bundle.send({ target: "eliza", url }), "no_connection");
   });
+
+  test("HTTPS to a server that speaks plain HTTP", async (t) => {
+    const { url } = await recorder(t);
+    assert.match((await refused(bundle.send({ target: "eliza", url: url.replace("http", "https") }), "no_connection")).message, /does not speak HTTPS/);
+  });
+});
+
+test("a long timeout neither overflows nor is cut short by Node's own", async (t) => {
+  const { url } = await recorder(t);
+  await bundle.send({ target: "eliza", url, timeout: 0 });
+  const dispatcher = globalThis[Symbol.for("undici.globalDispatcher.2")] ?? globalThis[Symbol.for("undici.globalDispatcher.1")];
+  const [dispatch, timer] = [t.mock.method(dispatcher, "dispatch"), t.mock.method(globalThis, "setTimeout")];
+  await bundle.send({ target: "eliza", url, timeout: 2 ** 40 });
+  const { headersTimeout, bodyTimeout } = dispatch.mock.calls[0].arguments[0];
+  assert.deepEqual([headersTimeout, bodyTimeout], [0, 0]);
+  assert.equal(Math.max(...timer.mock.calls.map((call) => call.arguments[1] ?? 0)), 2 ** 31 - 1);
 });
 
 describe("the command", () => {
@@ -151,6 +169,23 @@ describe("the command", () => {
     assert.equal(JSON.parse(requests[1].body).includeLogs, true);
     assert.equal(openEliza(folder.read("backup.eliza-agent"), NEW_PASSWORD).logs.length, 1);
     assertNoTrace(requests, PASSWORD, NEW_PASSWORD);
+  });
+
+  test("applies nothing to an Eliza whose agent is stopped, though it would answer ok", async (t) => {
+    const { url, requests } = await recorder(t, json(200, { ok: true, character: {}, agentName: "Former" }));
+    const folder = new Folder(t, { "agent.af": lettaFile() });
+    await folder.refuses(`apply agent.af --url ${url} --save-old old.json`, "not_running");
+    assert.deepEqual([requests.map(({ method }) => method), folder.names], [["GET"], ["agent.af"]]);
+  });
+
+  test("an interrupt halfway through a pull leaves nothing", async (t) => {
+    const folder = new Folder(t, {}, passwords);
+    const { url } = await recorder(t, (response, { method }) => {
+      if (method === "GET") return json(200, { estimatedBytes: 3000 })(response);
+      response.write(leaky.subarray(0, 100), () => program.child.kill("SIGTERM"));
+    });
+    const program = folder.start(unbaleCommand(`pull ${url} -o backup.eliza-agent --json`));
+    assert.deepEqual([(await program.exits(130)).json.error.code, folder.names], ["cancelled", []]);
   });
 
   test("applies a personality only after saving the old one", async (t) => {

@@ -9,7 +9,8 @@ export function elizaServer(scheduler: Scheduler, connection: Connection): Eliza
 
   const open = async (what: string, options: CallOptions) => {
     const { data, parts, request: { password } } = await request(what, options);
-    return OpenBundle.open(scheduler, data ?? new Blob(parts), { password, signal: options.signal, onProgress: options.onProgress });
+    const { signal = connection.signal, onProgress = connection.onProgress } = options;
+    return OpenBundle.open(scheduler, data ?? new Blob(parts), { password, signal, onProgress });
   };
 
   return {

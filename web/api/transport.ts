@@ -7,14 +7,17 @@ import type { Scheduler } from "./scheduler.ts";
 import type { Connection } from "./types.ts";
 
 const USUAL_TIMEOUT_MS = 5 * 60_000;
+/** A timer that is set for longer fires at once. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
 const DIAGNOSIS_MS = 5000;
 
 type Bytes = Uint8Array<ArrayBuffer>;
+type Diagnosis = Pick<Outcome, "failure"> & { cause?: "tls" | "port" };
 
 /** Builds one of the requests that need no bundle, sends it, and returns what Go makes of the answer. */
 export async function ask(scheduler: Scheduler, what: string, connection: Connection, details: object = {}): Promise<Answer & { request: Outgoing }> {
-  const { url, token, headers, allowHttp, signal } = connection;
-  const [, options] = split({ ...details, url, token, headers, allowHttp } as Connection);
+  const { url, token, headers, allowHttp, timeout, signal } = connection;
+  const [, options] = split({ ...details, url, token, headers, allowHttp, timeout } as Connection);
   const built = await scheduler.run((engine) => engine.call("request", { text: what, options }), { signal });
   const request = built.result as Outgoing;
   return { ...(await exchange(scheduler, request, built.data, connection)), request };
@@ -30,18 +33,21 @@ export async function exchange(scheduler: Scheduler, request: Outgoing, body: Bl
 }
 
 async function carry(request: Outgoing, body: Blob | undefined, connection: Connection): Promise<[Outcome, Bytes]> {
-  const { signal, onProgress, cookies, timeout = USUAL_TIMEOUT_MS } = connection;
+  const { signal, onProgress, cookies } = connection;
+  const timeout = connection.timeout ? Math.min(connection.timeout, LONGEST_TIMER_MS) : USUAL_TIMEOUT_MS;
   const stop = new AbortController();
-  const timer = setTimeout(() => {
+  const abort = () => {
     stop.abort();
-  }, timeout);
+  };
+  const timer = setTimeout(abort, timeout);
+  signal?.addEventListener("abort", abort, { signal: stop.signal });
   const outcome: Outcome = {};
   try {
     // fetch cannot tell how much has gone. XMLHttpRequest can, but it follows redirects.
     onProgress?.({ stage: "sending", done: 0, total: 0 });
     const response = await fetch(request.url, {
       method: request.method, headers: request.headers, body, redirect: "manual", cache: "no-store", referrerPolicy: "no-referrer",
-      credentials: cookies ? "include" : "omit", signal: AbortSignal.any(signal ? [signal, stop.signal] : [stop.signal]),
+      credentials: cookies ? "include" : "omit", signal: stop.signal, ...(isNode && timeout > USUAL_TIMEOUT_MS && withoutNodesTimeouts()),
     });
     if (response.type === "opaqueredirect") return [{ failure: "redirect" }, new Uint8Array()];
     outcome.status = response.status;
@@ -52,12 +58,22 @@ async function carry(request: Outgoing, body: Blob | undefined, connection: Conn
   } catch (cause) {
     if (signal?.aborted) outcome.failure = "cancelled";
     else if (stop.signal.aborted) outcome.failure = "timeout";
-    else outcome.failure = outcome.status ? "broken" : await diagnose(request.url, cause);
+    else if (outcome.status) outcome.failure = "broken";
+    else Object.assign(outcome, isNode ? diagnoseInNode(cause) : await diagnose(request.url));
     return [outcome, new Uint8Array()];
   } finally {
     clearTimeout(timer);
     stop.abort(); // hangs up on an answer that is still coming
   }
+}
+
+/** Node's fetch gives up by itself after five minutes of silence. Only its dispatcher, which Node does not export, can be told otherwise. */
+function withoutNodesTimeouts(): object {
+  new Headers(); // loads fetch, which makes the dispatcher
+  const key = Symbol.for(`undici.globalDispatcher.${parseInt(process.versions.undici ?? "") >= 8 ? 2 : 1}`);
+  const usual = Reflect.get(globalThis, key) as { dispatch(options: object, handler: object): boolean } | undefined;
+  if (!usual) return {};
+  return { dispatcher: { dispatch: (options: object, handler: object) => usual.dispatch({ ...options, headersTimeout: 0, bodyTimeout: 0 }, handler) } };
 }
 
 async function readUpTo(response: Response, limit: number, onProgress: Connection["onProgress"]): Promise<Bytes | undefined> {
@@ -72,17 +88,22 @@ async function readUpTo(response: Response, limit: number, onProgress: Connectio
   return new Uint8Array(await new Blob(chunks).arrayBuffer());
 }
 
+/** Unless it is known that nothing left, the server may have acted. */
+function diagnoseInNode(error: unknown): Diagnosis {
+  const { code = "", syscall, message, errors } = (error as { cause?: NodeJS.ErrnoException & { errors?: unknown } }).cause ?? {};
+  if (message === "bad port") return { failure: "no_connection", cause: "port" };
+  if (syscall === "connect" || syscall === "getaddrinfo" || errors || /CONNECT_TIMEOUT|INVALID_URL/.test(code)) return { failure: "no_connection" };
+  if (/CERT|UNABLE_TO_VERIFY|ERR_SSL_.*(VERSION|HANDSHAKE|PROTOCOL|PACKET_LENGTH)/.test(code)) return { failure: "no_connection", cause: "tls" };
+  return { failure: /(HEADERS|BODY)_TIMEOUT/.test(code) ? "timeout" : "broken" };
+}
+
 /** A browser hides why a request failed. One that asks to read nothing tells a CORS block from no connection. */
-async function diagnose(url: string, cause: unknown): Promise<Outcome["failure"]> {
-  if (isNode) {
-    const code = String((cause as { cause?: { code?: string } }).cause?.code);
-    return /ECONNRESET|EPIPE|UND_ERR_SOCKET|UND_ERR_(HEADERS|BODY)_TIMEOUT|HPE_/.test(code) ? "broken" : "no_connection";
-  }
-  const { origin } = new URL(url);
+async function diagnose(url: string): Promise<Diagnosis> {
   try {
+    const { origin } = new URL(url);
     await fetch(origin, { mode: "no-cors", credentials: "omit", cache: "no-store", referrerPolicy: "no-referrer", signal: AbortSignal.timeout(DIAGNOSIS_MS) });
+    return { failure: origin === location.origin ? "broken" : "cors" };
   } catch {
-    return "no_connection";
+    return { failure: "no_connection" };
   }
-  return origin === location.origin ? "broken" : "cors";
 }
