@@ -49,6 +49,23 @@ describe("reading", () => {
     assert.match((await folder.unbale("inspect agent.af")).stdout, /^Wren\n.*messages 2/s);
   });
 
+  test("a file's name does not decide its format", async (t) => {
+    const folder = new Folder(t, { "agent (1).af": files["agent.eliza-agent"], "agent.zip.txt": files["agent.af"] }, passwords);
+    const { json } = await folder.unbale(["inspect", "agent (1).af", "agent.zip.txt", "--json"]);
+    assert.deepEqual(json.files.map(({ format }) => format), ["eliza", "letta"]);
+  });
+
+  test("what the zip program writes opens, or is named", withPrograms("zip"), async (t) => {
+    const folder = new Folder(t, { ...agentFolder, ...files });
+    const { agents } = (await folder.unbale("inspect .agent --json")).json;
+    const opened = async (script) => (await unbale.open((await folder.run(["sh", "-c", script])).bytes)).summary;
+    for (const script of ["zip -qr -fz 64.zip .agent && cat 64.zip", "zip -qr - .agent", "zip -qr0 -fd 0.zip .agent && cat 0.zip"]) {
+      assert.deepEqual((await opened(script)).agents, agents, script);
+    }
+    assert.equal((await opened("cat agent.af | zip -q piped.zip - && cat piped.zip")).format, "letta");
+    await assert.rejects(opened("zip -qr -P locked - .agent"), { code: "encrypted_zip" });
+  });
+
   test("a refusal exits 1 with a code, and its text goes to standard error", async (t) => {
     const folder = new Folder(t, { ...files, "notes.txt": "hello" });
     await folder.refuses("inspect missing.af", "unreadable");
@@ -103,10 +120,12 @@ describe("reading", () => {
 
   test("an archive's text reaches the terminal as text", async (t) => {
     const hostile = "Wren\u001b]0;title\u0007\u009b2J\r\nerror: forged\u202e\u2028\u{e0041}";
-    const folder = new Folder(t, { ...files, "hostile.af": lettaFile({ name: hostile, said: hostile, persona: hostile }), [hostile]: "no agent" });
+    const folder = new Folder(t, { ...files, "hostile.af": lettaFile({ name: hostile, said: hostile, persona: hostile }), [hostile]: "no agent",
+      "bundle/SOUL.md": "Be brief.", [`bundle/${hostile}.md`]: "A note.", [`bundle/${hostile}.db`]: "" });
     for (const [words, status] of [
       [["inspect", "hostile.af", hostile], 1], [["list", "messages", "hostile.af"], 0], [["scan", "hostile.af", "--fail-on", "never"], 0],
       [["diff", "agent.af", "hostile.af"], 0], [["inspect", `missing ${hostile}`], 1], [["inspect", "hostile.af", "--json"], 0],
+      [["list", "files", "bundle"], 0], [["convert", "bundle", "--to", "letta", "--dry-run"], 0],
     ]) {
       const { output } = await folder.unbale(words, { status });
       assert.match(output, /Wren/);
@@ -123,6 +142,8 @@ describe("scan as a gate", () => {
     assert.ok(!(await folder.unbale("scan agent.af leaky.af", { status: 1 })).output.includes(FAKE_TOKEN));
     const { json } = await folder.unbale("scan leaky.af --json --fail-on never");
     folder.write("allowed.txt", `\ufeff# Revoked.\r\n${json.findings[0].fingerprint} # in a message\r\n`);
+    await folder.unbale("scan leaky.af --allow allowed.txt");
+    folder.write("allowed.txt", Buffer.from(folder.read("allowed.txt").toString(), "utf16le"));
     await folder.unbale("scan leaky.af --allow allowed.txt");
   });
 
@@ -157,6 +178,14 @@ describe("writing", () => {
     const { json } = await folder.run(["sh", "-c", 'ulimit -f 8 && exec "$@"', "sh", ...unbaleCommand("convert agent.af -o out.af --force --json")], { status: 1 });
     assert.equal(json.error.code, "unwritable");
     assert.deepEqual([folder.names, folder.read("out.af").toString()], [["agent.af", "out.af"], "precious"]);
+  });
+
+  test("a full disk under standard output is a failure too", async (t) => {
+    const folder = new Folder(t, { "agent.af": lettaFile({ said: "tide ".repeat(20_000) }) });
+    for (const words of ["convert agent.af -o -", "list messages agent.af --json", "list messages agent.af --whole"]) {
+      const { stderr } = await folder.run(["sh", "-c", 'ulimit -f 8 && exec "$@" > out', "sh", ...unbaleCommand(words)], { status: 1 });
+      assert.match(stderr, /Cannot write standard output.*unwritable/);
+    }
   });
 
   test("an interrupt leaves nothing", async (t) => {

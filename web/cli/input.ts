@@ -28,10 +28,11 @@ export async function readInput(path: string, signal: AbortSignal): Promise<Inpu
   }
 }
 
-/** Reads a small file that a flag names. */
+/** Reads a small file that a flag names. Windows PowerShell's `>` writes UTF-16. */
 export async function readText(path: string): Promise<string> {
   try {
-    return new TextDecoder().decode(await readFile(path));
+    const bytes = await readFile(path);
+    return new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? "utf-16le" : "utf-8").decode(bytes);
   } catch (error) {
     throw unreadable(path, error);
   }

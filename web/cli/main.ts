@@ -17,6 +17,7 @@ import { validate } from "./commands/validate.ts";
 import { Exit, explain, usage } from "./failure.ts";
 import { commonFlags, type Values } from "./flags.ts";
 import { commandHelp, overview, usageLine } from "./help.ts";
+import { unwritable } from "./output.ts";
 import { showProgress } from "./terminal.ts";
 
 const commands = new Map(Object.entries({ inspect, list, validate, scan, convert, diff, merge, send, apply, pull, serve }));
@@ -61,8 +62,10 @@ for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
   });
 }
 // A reader that has seen enough, such as `head`, is no failure of ours.
-process.stdout.on("error", ({ code }: NodeJS.ErrnoException) => {
-  if (code !== "EPIPE") process.exitCode = Exit.refused;
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code === "EPIPE") return;
+  process.exitCode = Exit.refused;
+  show(failed(unwritable("standard output", error)));
 });
 
 let unbale: Promise<Unbale> | undefined;

@@ -5,12 +5,13 @@ import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { UnbaleError } from "../api/index.ts";
 import { causeOf, usage } from "./failure.ts";
+import { writeOut } from "./terminal.ts";
 
 function alreadyThere(path: string): UnbaleError {
   return new UnbaleError({ code: "output_exists", message: `${path} already exists.`, hint: "Choose another name, or use --force to replace it." });
 }
 
-function unwritable(path: string, error: unknown): UnbaleError {
+export function unwritable(path: string, error: unknown): UnbaleError {
   if (error instanceof UnbaleError) return error;
   if ((error as NodeJS.ErrnoException).code === "EEXIST") return alreadyThere(path);
   return new UnbaleError({ code: "unwritable", message: `Cannot write ${path}: ${causeOf(error)}.`, hint: "Check the folder, its permissions and its free space." });
@@ -44,10 +45,10 @@ export async function save(file: File, output: string, force = false): Promise<s
   const path = output !== "-" && isFolder(output) ? join(output, file.name) : output;
   checkOutput(path, { force });
   try {
-    if (path === "-") await promisify<Uint8Array>(process.stdout.write.bind(process.stdout))(bytes);
+    if (path === "-") await promisify<Uint8Array>(writeOut)(bytes);
     else writeWhole(existsSync(path) ? realpathSync(path) : path, bytes, force);
   } catch (error) {
-    throw unwritable(path, error);
+    throw unwritable(path === "-" ? "standard output" : path, error);
   }
   return path;
 }

@@ -1,4 +1,6 @@
 // All that the command prints passes through here, so that an archive's text can never drive the terminal.
+import { writeFileSync } from "node:fs";
+import { Socket } from "node:net";
 import { styleText } from "node:util";
 import type { Progress } from "../api/index.ts";
 
@@ -23,6 +25,22 @@ export function styled(style: Style, text: string): Cell {
   return { text, style };
 }
 
+/** On a file, Node's own stream takes a short write, as onto a full disk, for a whole one. */
+export function writeOut(data: string | Uint8Array, done?: (error?: Error | null) => void): void {
+  const stream: NodeJS.WritableStream = process.stdout;
+  if (stream instanceof Socket) {
+    stream.write(data, done);
+    return;
+  }
+  try {
+    writeFileSync(process.stdout.fd, data);
+    done?.();
+  } catch (error) {
+    if (done) done(error as Error);
+    else stream.emit("error", error);
+  }
+}
+
 export function print(lines: Line[], stream: NodeJS.WriteStream = process.stdout): void {
   const coloured = stream.isTTY && stream.hasColors(); // hasColors honours NO_COLOR
   const spell = (cell: Cell) => {
@@ -30,7 +48,9 @@ export function print(lines: Line[], stream: NodeJS.WriteStream = process.stdout
     return coloured ? styleText(cell.style, printable(cell.text), { validateStream: false }) : printable(cell.text);
   };
   clearProgress();
-  stream.write(lines.map((line) => `${line.map(spell).join("")}\n`).join(""));
+  const text = lines.map((line) => `${line.map(spell).join("")}\n`).join("");
+  if (stream === process.stdout) writeOut(text);
+  else stream.write(text);
 }
 
 /** Says something beside the result, on standard error. */
@@ -42,7 +62,7 @@ export function printJson(value: object): void {
   // JSON.stringify has escaped the line feeds within strings, so those left are its indentation.
   const text = JSON.stringify(value, null, 2).replace(UNPRINTABLE, (character) => (character === "\n" ? character : escapeAsJson(character)));
   clearProgress();
-  process.stdout.write(`${text}\n`);
+  writeOut(`${text}\n`);
 }
 
 let shown: { stage: string; at: number } | undefined;
