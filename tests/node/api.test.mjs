@@ -66,7 +66,9 @@ test("a closed bundle refuses every call, and may be closed again", async () => 
   await bundle.close();
   for (const method of ["overview", "character", "validate", "scan", "plan", "export"]) await refused(bundle[method](), "closed");
   await refused(bundle.list("messages"), "closed");
+  for (const method of ["prepare", "send", "apply"]) await refused(bundle[method]({ target: "raw", url: "https://shop.example", saveOld() {} }), "closed");
   await refused(other.diff(bundle), "closed");
+  await refused(other.merge(bundle), "closed");
   await bundle.close();
   assert.equal((await other.list("messages")).total, 2);
 });
@@ -119,6 +121,17 @@ test("changing the input after the call changes nothing", async () => {
   const name = nameOf(bytes);
   bytes.fill(0);
   assert.equal(await name, "Wren");
+});
+
+test("__proto__ is a name like any other", async () => {
+  const text = '{"name":"__proto__","bio":["a"],"__proto__":{"polluted":1},"settings":{"__proto__":{"polluted":1},"secrets":{"__proto__":""}}}';
+  const bundle = await unbale.open(Buffer.from(text));
+  assert.deepEqual([bundle.summary.agents[0].name, (await bundle.character()).name], ["__proto__", "__proto__"]);
+  await Promise.all([bundle.validate(), bundle.scan(), bundle.overview(), ...FORMATS.map((format) => bundle.plan({ format }))]);
+  assert.ok(Object.hasOwn(JSON.parse((await exported(bundle, { exact: true })).bytes), "__proto__"));
+  const folder = await unbale.open(asInput({ "SOUL.md": "Be brief.", "__proto__/polluted": "1" }));
+  assert.deepEqual((await folder.list("files")).items.map(({ title }) => title), ["SOUL.md", "__proto__/polluted"]);
+  assert.equal({}.polluted, undefined);
 });
 
 test("a module that cannot be loaded is refused", async () => {

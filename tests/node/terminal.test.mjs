@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
-import { archive, lettaFile, NEW_PASSWORD, openEliza, PASSWORD } from "./support/fixtures.mjs";
+import { archive, lettaFile, NEW_PASSWORD, openEliza, PASSWORD, payload, sealEliza } from "./support/fixtures.mjs";
 import { Folder, unbaleCommand } from "./support/processes.mjs";
 import { recorder } from "./support/recorder.mjs";
 import { withPrograms } from "./support/switches.mjs";
@@ -20,6 +20,16 @@ describe("on a terminal", withPrograms("python3"), () => {
     const { stdout } = await program.exits(0);
     assert.equal(openEliza(folder.read("out.eliza-agent"), NEW_PASSWORD).agent.name, "Wren");
     for (const typed of ["mistyped", "tooshort", PASSWORD, NEW_PASSWORD]) assert.ok(!stdout.includes(typed));
+  });
+
+  test("a password is used exactly as typed", async (t) => {
+    const typed = " cafe\u0301 é 🔑 and more ";
+    const folder = new Folder(t, { agent: sealEliza(payload(), typed) });
+    const program = folder.onTerminal(unbaleCommand("convert agent -o typed.eliza-agent"));
+    for (const prompt of [/Password for agent: /, /New password: /, /Once more: /]) await program.answer(prompt, typed);
+    await program.exits(0);
+    await folder.unbale("convert agent -o given.eliza-agent", { env: { UNBALE_PASSWORD: typed, UNBALE_NEW_PASSWORD: typed } });
+    for (const name of ["typed.eliza-agent", "given.eliza-agent"]) assert.equal(openEliza(folder.read(name), typed).agent.name, "Wren");
   });
 
   test("Ctrl-C at a prompt stops everything", async (t) => {
