@@ -6,8 +6,9 @@ import "slices"
 // that span becomes a loop of its own. A forward jump leaves a block that ends
 // where its target begins. WebAssembly lets nothing jump into a loop's middle,
 // so such a jump, or a resumption, goes to the loop's top, where a test of the
-// counter sends it on. Every jump still sets the counter, so it never names a
-// segment beyond the one that is running, and that test passes nothing else.
+// counter sends it on. Only those set the counter, and a backward jump clears it,
+// so it never names a segment beyond the one that is running, and that test
+// passes nothing else.
 
 type emitter struct {
 	*function
@@ -140,20 +141,35 @@ func (e *emitter) dispatch(head label, last int) {
 	e.close()
 }
 
+var clearCounter = []byte{opI32Const, 0, opLocalSet, counter}
+
 func (e *emitter) segment(at int) {
-	for _, step := range e.segments[at].steps {
-		switch {
+	for steps := e.segments[at].steps; len(steps) > 0; steps = steps[1:] {
+		switch step := steps[0]; {
+		case step.op == opIf && steps[1].jumps && steps[2].op == opEnd && e.counterFor(steps[1], at) == nil:
+			e.out = appendNumber(append(e.out, opBrIf), step.depth+e.depthTo(steps[1].target))
+			steps = steps[2:]
 		case step.jumps:
-			e.out = appendNumber(append(e.out, step.op), step.depth+e.depthTo(step.target))
+			e.out = appendNumber(append(append(e.out, e.counterFor(step, at)...), opBr), step.depth+e.depthTo(step.target))
 		case step.exits:
 			e.out = appendNumber(append(e.out, step.op), step.depth+len(e.labels)+step.target)
 		case step.op == opCallIndirect: // it borrowed the counter
-			e.out = append(e.out, step.encoded...)
-			e.out = append(e.out, opI32Const, 0, opLocalSet, counter)
+			e.out = append(append(e.out, step.encoded...), clearCounter...)
 		default:
 			e.out = append(e.out, step.encoded...)
 		}
 	}
+}
+
+// counterFor returns what a jump out of a segment must first do to the counter.
+func (e *emitter) counterFor(jump step, from int) []byte {
+	switch arrival := e.labels[len(e.labels)-1-e.depthTo(jump.target)]; {
+	case arrival.first != jump.target:
+		return jump.setsCounter
+	case jump.target <= from:
+		return clearCounter
+	}
+	return nil
 }
 
 // appendConstant writes i32.const n, for an n that is not negative.

@@ -33,6 +33,8 @@ type step struct {
 	// A jump goes to the segment target; an exit, to the target-th label around the loop.
 	jumps, exits bool
 	target       int
+	// setsCounter is the two instructions before a jump, which are no steps of their own.
+	setsCounter []byte
 }
 
 func parseFunction(body []byte) (f function, ok bool) {
@@ -90,19 +92,22 @@ func (f *function) parseSegment(r *reader, toLoop int) (s segment, ok bool) {
 			if !f.interpret(&next, next.operands[0]-depth-toLoop, s.steps) {
 				return s, false
 			}
+			if next.jumps {
+				s.steps = s.steps[:len(s.steps)-2]
+			}
 		}
 		s.steps = append(s.steps, next)
 	}
 }
 
-// usesCounterAsExpected allows the counter two uses: being set for a jump, and
-// holding the target of an indirect call for a moment.
+// usesCounterAsExpected allows the counter one use beside jumps: holding the
+// target of an indirect call for a moment.
 func usesCounterAsExpected(steps []step) bool {
 	for i := 0; i < len(steps); i++ {
 		switch rest := steps[i+1:]; {
 		case steps[i].is(opLocalGet, counter):
 			return false
-		case !steps[i].is(opLocalSet, counter), len(rest) > 0 && rest[0].jumps:
+		case !steps[i].is(opLocalSet, counter):
 		case len(rest) > 2 && rest[0].op == opI32Const && rest[1].is(opLocalGet, counter) && rest[2].op == opCallIndirect:
 			i += 2
 		default:
@@ -123,6 +128,7 @@ func (f *function) interpret(branch *step, beyond int, before []step) bool {
 		return false
 	}
 	branch.jumps, branch.target = true, f.table[min(before[n-2].operands[0], len(f.table)-1)]
+	branch.setsCounter = slices.Concat(before[n-2].encoded, before[n-1].encoded)
 	return true
 }
 

@@ -37,7 +37,7 @@ func main() {
 }
 
 func rewriteModule(module []byte) []byte {
-	const headerSize, customSection, codeSection = 8, 0, 10
+	const headerSize, customSection, codeSection, dataSection = 8, 0, 10, 11
 	var ids []byte
 	var sections [][]byte
 	var names []string
@@ -51,8 +51,11 @@ func rewriteModule(module []byte) []byte {
 	}
 	out := bytes.Clone(module[:headerSize])
 	for i, section := range sections {
-		if ids[i] == codeSection {
+		switch ids[i] {
+		case codeSection:
 			section = rewriteCode(section, names)
+		case dataSection:
+			section = joinData(section)
 		}
 		out = appendSized(append(out, ids[i]), section)
 	}
