@@ -23,7 +23,7 @@ export class Engine {
   constructor() {
     try {
       this.#thread = startThread((cause) => {
-        this.#fail(/memory|allocation/i.test(cause));
+        this.#fail(cause);
       });
     } catch {
       throw refusal("module_unavailable", "Unbale's worker could not be started.");
@@ -35,11 +35,16 @@ export class Engine {
     return !this.#ended;
   }
 
-  async start(module: WebAssembly.Module): Promise<void> {
+  /** The thread is already starting while the module is on its way. */
+  async start(loading: Promise<WebAssembly.Module>): Promise<void> {
+    const module = await loading.catch((error: unknown) => {
+      this.end(error as UnbaleError);
+      throw error;
+    });
     const events: WorkerEvents = {
       progress: (progress) => this.onProgress?.(progress),
       exited: (outOfMemory) => {
-        this.#fail(outOfMemory);
+        this.#fail(outOfMemory ? "out of memory" : "exit");
       },
     };
     const { port1, port2 } = this.#events;
@@ -74,8 +79,8 @@ export class Engine {
     for (const reject of this.#waiting) reject(why);
   }
 
-  #fail(outOfMemory: boolean): void {
-    this.end(refusal(outOfMemory ? "out_of_memory" : this.#started ? "internal" : "module_unavailable"));
+  #fail(cause: string): void {
+    this.end(refusal(/memory|allocation/i.test(cause) ? "out_of_memory" : this.#started ? "internal" : "module_unavailable"));
   }
 
   #whileAlive<T>(work: Promise<T>): Promise<T> {
@@ -84,7 +89,7 @@ export class Engine {
       this.#waiting.add(reject);
       this.#thread.hold(true);
       work.then(resolve, (cause: unknown) => {
-        this.#fail(/memory|allocation/i.test(String(cause)));
+        this.#fail(String(cause));
       }).finally(() => {
         this.#waiting.delete(reject);
         this.#thread.hold(this.#waiting.size > 0);

@@ -13,7 +13,7 @@ export type * from "./types.ts";
  * and works again after any refusal, cancel or crash.
  */
 export async function createUnbale({ wasm }: CreateOptions = {}): Promise<Unbale> {
-  const scheduler = new Scheduler(await loadModule(wasm));
+  const scheduler = new Scheduler(loadModule(wasm));
   const call = async <T>(method: string, request: Request = {}) =>
     (await scheduler.run((engine) => engine.call(method, request))).result as T;
 

@@ -10,14 +10,15 @@ const IDLE_MS = 5000;
 
 /** Runs jobs one at a time, on a worker that it replaces whenever one ends. */
 export class Scheduler {
-  readonly #module: WebAssembly.Module;
+  readonly #module: Promise<WebAssembly.Module>;
   #engine?: Engine;
   #queue: Promise<unknown> = Promise.resolve();
   #idleTimer?: ReturnType<typeof setTimeout>;
   #closed = false;
 
-  constructor(module: WebAssembly.Module) {
+  constructor(module: Promise<WebAssembly.Module>) {
     this.#module = module;
+    module.catch(() => undefined); // the first job reports it
   }
 
   /** The promise rejects as soon as the signal aborts; the next job waits until this one has really stopped. */

@@ -1,2 +1,3 @@
 import "./script-urls.ts";
+import "./engine.ts";
 import "./app.ts";

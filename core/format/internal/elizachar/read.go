@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/unbale/unbale/core/agent"
 	"github.com/unbale/unbale/core/document"
@@ -117,13 +118,15 @@ func KnowledgeText(entry document.Value) (text document.Value, isPath bool) {
 	return entry.Get("content").Or(entry.Get("text")), false
 }
 
-var pathShape = regexp.MustCompile(`^(?:(?:[/\\]|~/|\.\.?(?:[/\\]|$)|[A-Za-z]:[/\\])[^\n]*|[^\s:]*(?:[/\\][^\s:]*|\.[A-Za-z]\w{0,4}))$`)
+var pathShape = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:(?:[/\\]|~/|\.\.?(?:[/\\]|$)|[A-Za-z]:[/\\])[^\n]*|[^\s:]*(?:[/\\][^\s:]*|\.[A-Za-z]\w{0,4}))$`)
+})
 
 // LooksLikePath reports whether a knowledge string was meant as a file's name.
 func LooksLikePath(text []byte) bool {
 	const longestPath = 4096
 	text = bytes.TrimSpace(text)
-	return len(text) <= longestPath && bytes.ContainsAny(text, `./\`) && pathShape.Match(text)
+	return len(text) <= longestPath && bytes.ContainsAny(text, `./\`) && pathShape().Match(text)
 }
 
 func readKnowledge(knowledge document.Value, a *agent.Agent) {
