@@ -85,7 +85,7 @@ func keepOnlyPublic(c *agent.Conversion) {
 		c.DropAll(kind, reason)
 	}
 	*c.Agent = agent.Agent{
-		Source: c.Source, UsesPlaceholders: c.UsesPlaceholders, Asides: c.Asides,
+		Source: c.Source, UsesPlaceholders: c.UsesPlaceholders, Asides: c.Asides, Warnings: c.Warnings,
 		Name: c.Name, Instructions: c.Instructions, Persona: c.Persona, Skills: c.Skills, Tools: c.Tools,
 		Memories: slices.DeleteFunc(slices.Clone(c.Memories), isPrivate),
 	}

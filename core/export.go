@@ -97,30 +97,36 @@ func (b *Bundle) Plan(ctx context.Context, options ExportOptions) (Plan, error) 
 
 // Export writes the bundle, and accounts for every difference from its source.
 func (b *Bundle) Export(ctx context.Context, options ExportOptions) (*Output, error) {
-	output, _, err := b.export(ctx, options)
+	output, err := b.export(ctx, options, func(*draft) error { return nil })
 	if err != nil {
 		return nil, refuse(err, b.mask)
 	}
 	return output, nil
 }
 
-func (b *Bundle) export(ctx context.Context, options ExportOptions) (*Output, *draft, error) {
+// export shows the packed draft to approve, which may refuse it, before it is sealed.
+func (b *Bundle) export(ctx context.Context, options ExportOptions, approve func(*draft) error) (*Output, error) {
 	d, err := b.newDraft(ctx, options)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	// The keys are derived on another thread while the payload is composed.
 	sealers, err := d.sealers()
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	if options.KeepSecrets && len(sealers) == 0 {
-		return nil, nil, refusal.SecretsNeedEncryption.New()
+		return nil, refusal.SecretsNeedEncryption.New()
 	}
 	if err := d.compose(); err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	data, err := d.pack()
+	if err == nil {
+		err = approve(d)
+	}
+	plan := d.plan()
+	d.source, d.read = nil, nil // sealing can have their memory
 	for _, seal := range sealers {
 		if err == nil {
 			err = progress.Checkpoint(ctx, progress.Encrypting, 0, 0)
@@ -130,9 +136,9 @@ func (b *Bundle) export(ctx context.Context, options ExportOptions) (*Output, *d
 		}
 	}
 	if err = cmp.Or(err, ctx.Err()); err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	return &Output{Plan: d.plan(), Data: data}, d, nil
+	return &Output{Plan: plan, Data: data}, nil
 }
 
 // sealers returns the layers of encryption, innermost first.
@@ -160,6 +166,9 @@ func (d *draft) sealers() (sealers []seal.Sealer, err error) {
 func (d *draft) usesAge() bool { return d.Recipient != "" || d.Password != "" && !d.target.Sealed }
 
 func (d *draft) pack() ([]byte, error) {
+	if err := progress.Checkpoint(d.ctx, progress.Packing, 0, 0); err != nil {
+		return nil, err
+	}
 	switch {
 	case d.target.Folder != "":
 		return d.zip()

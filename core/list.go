@@ -92,10 +92,8 @@ func closeUp(v document.Value, maxText int) string {
 
 func (b *Bundle) narrow(kind string, ids []rowID, options ListOptions) (kept []rowID) {
 	if options.ID != "" {
-		var wanted rowID
-		// Only a skill's file has the third number, so an early end is no fault.
-		_, _ = fmt.Sscanf(options.ID[strings.IndexByte(options.ID, '/')+1:], "%d/%d/%d", &wanted.agent, &wanted.position, &wanted.file)
-		if wanted.spell(kind) != options.ID || !slices.Contains(ids, wanted) {
+		_, wanted, isID := splitRowID(options.ID)
+		if !isID || wanted.spell(kind) != options.ID || !slices.Contains(ids, wanted) {
 			return nil
 		}
 		ids = []rowID{wanted}

@@ -55,19 +55,27 @@ func (b *Bundle) prepare(ctx context.Context, options SendOptions) (*Prepared, e
 	if export.KeepSecrets && oneTime != "" && !request.Private {
 		return nil, refusal.SecretsNeedEncryption.Because("Credentials can be sent to Eliza only over HTTPS or loopback.")
 	}
-	output, d, err := b.export(ctx, export)
+	output, err := b.export(ctx, export, func(d *draft) (err error) {
+		request.Expected, err = d.checkForImport()
+		return err
+	})
 	if err != nil {
 		return nil, err
 	}
+	options.Attach(request, output.FileName, output.Data, oneTime)
+	request.Disclosure = disclosure(request, export, oneTime == "" && export.Password+export.Recipient != "")
+	return &Prepared{*request, output.Report}, nil
+}
+
+// checkForImport returns what an import of the output would create.
+func (d *draft) checkForImport() (map[string]int, error) {
 	verdict := check(d.target, &format.Source{Docs: d.source.Docs, Upload: d.upload})
 	if problems := verdict.Problems(); len(problems) > 0 {
 		place := document.Place{File: problems[0].File, Path: problems[0].Path}.String()
 		return nil, refusal.WouldBeRefused.Because("Nothing was sent, since %s would refuse it. %s", d.target.Platform,
 			strings.TrimPrefix(place+": "+problems[0].Message, ": ")).At(place)
 	}
-	options.Attach(request, output.FileName, output.Data, oneTime)
-	request.Expected, request.Disclosure = verdict.Creates, disclosure(request, export, oneTime == "" && export.Password+export.Recipient != "")
-	return &Prepared{*request, output.Report}, nil
+	return verdict.Creates, nil
 }
 
 func disclosure(r *handoff.Request, export ExportOptions, encrypted bool) string {

@@ -2,7 +2,6 @@ package core
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 
 	"github.com/unbale/unbale/core/agent"
@@ -51,14 +50,18 @@ func (id rowID) spell(kind agent.Kind) string {
 	return fmt.Sprintf("%s/%d/%d", kind, id.agent, id.position)
 }
 
+func splitRowID(text string) (kind agent.Kind, id rowID, ok bool) {
+	kind, numbers, _ := strings.Cut(text, "/")
+	// Only a skill's file has the third number, so an early end is no fault.
+	_, _ = fmt.Sscanf(numbers, "%d/%d/%d", &id.agent, &id.position, &id.file)
+	return kind, id, min(id.agent, id.position) >= 0 && id.spell("") == "/"+numbers
+}
+
 // parseRowID finds the thing that a row's id names.
-func parseRowID(model *agent.Bundle, text string) (kind agent.Kind, id rowID, err error) {
-	if parts := strings.Split(text, "/"); len(parts) == 3 {
-		owner, err1 := strconv.ParseUint(parts[1], 10, 31)
-		position, err2 := strconv.ParseUint(parts[2], 10, 31)
-		if err1 == nil && err2 == nil && int(owner) < len(model.Agents) && model.Agents[owner].Has(parts[0], int(position)) {
-			return parts[0], rowID{agent: int32(owner), position: int32(position)}, nil
-		}
+func parseRowID(model *agent.Bundle, text string) (agent.Kind, rowID, error) {
+	kind, id, ok := splitRowID(text)
+	if ok && id.file == 0 && int(id.agent) < len(model.Agents) && model.Agents[id.agent].Has(kind, int(id.position)) {
+		return kind, id, nil
 	}
 	return "", id, refusal.BadOption.Because("No row has the id %q.", text).Try("Use an id that list returned for this file.")
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"slices"
 	"syscall/js"
 	"time"
 
@@ -62,6 +63,9 @@ func (b *bridge) listener() func(progress.Step) {
 	last := time.Now()
 	return func(step progress.Step) {
 		due := time.Since(last) >= interval
+		if step.Stage != stage && slices.Contains(allocating, step.Stage) {
+			makeRoom()
+		}
 		if due || step.Stage != stage {
 			stage = step.Stage
 			b.host.Call("progress", string(step.Stage), step.Done, step.Total)

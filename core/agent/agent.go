@@ -180,6 +180,15 @@ func (m *Message) Details() More {
 	return *m.More
 }
 
+// Size is about what the message takes in a file that puts so many bytes around each event.
+func (m *Message) Size(perEvent int) int {
+	size := m.Text.Size() + perEvent
+	if m.More != nil {
+		size += m.More.Thought.Size() + m.More.Arguments.Size() + perEvent
+	}
+	return size
+}
+
 // A Document is a file that the agent can look things up in.
 type Document struct {
 	Source        document.Value

@@ -55,22 +55,42 @@ type ModelChoice struct {
 
 // NewConversion starts converting an agent.
 func NewConversion(a *Agent, settings Settings, into *report.Report) *Conversion {
-	return &Conversion{Agent: a, Settings: settings, Report: into, ids: make(map[uuid.UUID]int, len(a.Messages))}
+	return &Conversion{Agent: a, Settings: settings, Report: into, ids: make(map[uuid.UUID]int, len(a.Messages)), people: map[int32]string{}}
 }
 
 // Take returns text for the output, in a form that any database can store.
-func (c *Conversion) Take(t Text) string {
+func (c *Conversion) Take(t Text) string { return string(c.takeBytes(t)) }
+
+// takeBytes may return the source's own bytes.
+func (c *Conversion) takeBytes(t Text) []byte {
 	flawed := false
 	for _, source := range t.Sources() {
 		c.ledger.mark(source, taken)
 		flawed = flawed || len(source.Doc().Flawed()) > 0 && source.Flaws() != 0
 	}
 	text := t.PeekBytes()
-	storable := document.Storable(text)
-	if flawed || storable != string(text) {
+	storable := document.StorableBytes(text)
+	if flawed || !bytes.Equal(storable, text) {
 		c.mended++
 	}
 	return storable
+}
+
+// TakeParagraphs joins texts as [Paragraphs] does, for the writer to put. If only
+// one says anything, that is the result, and no copy is made.
+func (c *Conversion) TakeParagraphs(texts ...Text) Text {
+	var said []Text
+	for _, text := range texts {
+		if text.IsBlank() {
+			c.Take(text)
+		} else {
+			said = append(said, text)
+		}
+	}
+	if len(said) == 1 {
+		return said[0]
+	}
+	return Made(Paragraphs(c.TakeAll(said)...))
 }
 
 // TakeAll takes each of the texts.
@@ -84,12 +104,56 @@ func (c *Conversion) TakeAll(texts []Text) []string {
 
 // Put writes text as a JSON string. A sound source string is copied as it is.
 func (c *Conversion) Put(out *document.Builder, t Text) {
-	if v := t.from; v.Kind() == document.String && (len(v.Doc().Flawed()) == 0 || v.Flaws() == 0) {
-		c.ledger.mark(v, taken)
-		out.Raw(v.Raw())
-		return
+	if c.takeAsItIs(t) {
+		out.Raw(t.from.Raw())
+	} else {
+		out.StringAfter("", c.takeBytes(t))
 	}
-	out.String(c.Take(t))
+}
+
+// PutAfter is [Conversion.Put] with a prefix in the same string.
+func (c *Conversion) PutAfter(out *document.Builder, prefix string, t Text) {
+	if c.takeAsItIs(t) {
+		out.QuotedAfter(prefix, t.from.Raw())
+	} else {
+		out.StringAfter(prefix, c.takeBytes(t))
+	}
+}
+
+func (c *Conversion) takeAsItIs(t Text) bool {
+	v := t.from
+	sound := v.Kind() == document.String && (len(v.Doc().Flawed()) == 0 || v.Flaws() == 0)
+	if sound {
+		c.ledger.mark(v, taken)
+	}
+	return sound
+}
+
+// NewBuilder returns a builder with room for the agent's documents, memories and
+// skills, and for so many bytes more. Growing a large one would leave copies behind.
+func (c *Conversion) NewBuilder(more int) *document.Builder {
+	const perThing, forEscapes, forTheRest = 768, 16, 16 << 10
+	size := 0
+	for i := range c.Documents {
+		size += c.Documents[i].Content.Size() + perThing
+	}
+	for i := range c.Memories {
+		size += c.Memories[i].Text.Size() + perThing
+	}
+	for i := range c.Skills {
+		for _, file := range c.Skills[i].Files {
+			size += file.Content.Size() + perThing
+		}
+	}
+	return document.NewBuilder(size + size/forEscapes + forTheRest + more)
+}
+
+// MessagesSize is about what the messages take, with so many bytes around each.
+func (c *Conversion) MessagesSize(perMessage int) (size int) {
+	for i := range c.Messages {
+		size += c.Messages[i].Size(perMessage)
+	}
+	return size
 }
 
 // TakeJSON returns text that should be a JSON object as one that can be stored.
@@ -130,7 +194,7 @@ func (c *Conversion) TakeFile(path string, t Text) *document.Doc {
 		c.ledger.mark(t.from, taken)
 		data = t.PeekBytes()
 	} else {
-		data = []byte(c.Take(t))
+		data = c.takeBytes(t)
 	}
 	file := document.File(path, data)
 	file.Executable = bytes.HasPrefix(data, []byte("#!")) || t.from.Exists() && t.from.Doc().Executable
@@ -155,24 +219,26 @@ func (c *Conversion) TakeLabel(m *Memory) string {
 	return strings.TrimSpace(label + " from " + c.TakePerson(m.About-1))
 }
 
-// TakePerson returns the name of one of the People, on one line. Writers repeat
-// it with each message or fact, so a name of no plausible length is shortened.
+// TakePerson returns a person's name, to be repeated with each thing of theirs.
 func (c *Conversion) TakePerson(position int32) string {
-	const longest = 200
 	name, known := c.people[position]
-	if known {
-		return name
+	if !known {
+		name = c.takeRepeatedName(c.People[position].Name, "names of people")
+		c.people[position] = name
 	}
-	name, rest := Cut(OneLine(c.Take(c.People[position].Name)), longest)
-	if rest != "" {
-		c.Change("names of people", 1, "A name of more than 200 characters was shortened.").Name(name)
-	}
-	if c.people == nil {
-		c.people = map[int32]string{}
-	}
-	c.people[position] = name
 	return name
 }
+
+// takeRepeatedName cuts a name short: a long one, repeated, would make a small file huge.
+func (c *Conversion) takeRepeatedName(whole Text, kind Kind) string {
+	name, rest := Cut(OneLine(c.Take(whole)), longestRepeatedName)
+	if rest != "" {
+		c.Change(kind, 1, "A name of more than 200 characters was shortened.").Name(name)
+	}
+	return name
+}
+
+const longestRepeatedName = 200
 
 // TakeSection returns a memory under a heading, with its description, which
 // its model saw too. A file needs no heading if it stays a file, or if it has

@@ -71,13 +71,17 @@ func (c *Conversion) WarnOfMissingTools(missing func(*Tool) bool) {
 // namesTool looks for a tool's name. One that is also an ordinary word, such as
 // "memory" or "Read", counts only where the line treats it as a tool.
 func namesTool(line string, names map[string]bool) bool {
-	for word := range strings.FieldsFuncSeq(line, func(r rune) bool {
-		return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
-	}) {
-		if names[word] && (strings.Contains(word, "_") || strings.Contains(line, "`"+word+"`") ||
-			strings.Contains(line, word+"(") || strings.Contains(line, word+" tool")) {
+	inWord := func(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
+	for {
+		start := strings.IndexFunc(line, inWord)
+		if start < 0 {
+			return false
+		}
+		before, rest := line[:start], strings.TrimLeftFunc(line[start:], inWord)
+		if word := line[start : len(line)-len(rest)]; names[word] && (strings.Contains(word, "_") ||
+			strings.HasSuffix(before, "`") && strings.HasPrefix(rest, "`") || strings.HasPrefix(rest, "(") || strings.HasPrefix(rest, " tool")) {
 			return true
 		}
+		line = rest
 	}
-	return false
 }

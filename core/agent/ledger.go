@@ -98,16 +98,21 @@ func (c *Conversion) Account(bundle *Bundle, docs []*document.Doc, leftovers []L
 }
 
 func (c *Conversion) dropOtherAgents(bundle *Bundle) {
-	shared := map[document.Value]bool{}
+	if len(bundle.Agents) == 1 {
+		return
+	}
+	shareable, shared := []Kind{Memories, Documents, Skills, Tools}, map[document.Value]bool{}
+	for _, kind := range shareable {
+		for i := range c.Positions(kind) {
+			shared[c.Entry(kind, i).Source] = true
+		}
+	}
 	for _, other := range bundle.Agents {
 		if other.Source == c.Source {
 			continue
 		}
 		var sources []document.Value
-		for _, kind := range []Kind{Memories, Documents, Skills, Tools} {
-			for i := range c.Positions(kind) {
-				shared[c.Entry(kind, i).Source] = true
-			}
+		for _, kind := range shareable {
 			for i := range other.Positions(kind) {
 				if source := other.Entry(kind, i).Source; !shared[source] {
 					sources = append(sources, source)

@@ -112,6 +112,9 @@ func (t Text) IsEmpty() bool {
 
 // IsBlank reports whether there is nothing but white space.
 func (t Text) IsBlank() bool {
+	if t.made != nil {
+		return strings.TrimSpace(t.made.text) == ""
+	}
 	if raw := t.from.Raw(); t.from.Kind() == document.String && raw[1] > '"' && raw[1] < 0x80 && raw[1] != '\\' {
 		return false
 	}

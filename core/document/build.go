@@ -69,6 +69,27 @@ func (b *Builder) String(text string) *Builder {
 	return b
 }
 
+// StringAfter writes prefix and text as one string.
+func (b *Builder) StringAfter(prefix string, text []byte) *Builder {
+	return b.after(prefix, func() { b.data = appendQuoted(b.data, text) })
+}
+
+// QuotedAfter is [Builder.StringAfter] for text that is a well-formed JSON string.
+func (b *Builder) QuotedAfter(prefix string, quoted []byte) *Builder {
+	return b.after(prefix, func() { b.data = append(b.data, quoted...) })
+}
+
+// after joins two strings without moving the second, which can be huge: its
+// opening quote is written over the first's last byte, which is then put back.
+func (b *Builder) after(prefix string, write func()) *Builder {
+	joint := len(b.String(prefix).data) - 2
+	last := b.data[joint]
+	b.data = b.data[:joint]
+	write()
+	b.data[joint] = last
+	return b
+}
+
 // Strings writes an array of strings.
 func (b *Builder) Strings(texts ...string) *Builder {
 	return b.Array(func() {

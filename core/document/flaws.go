@@ -101,8 +101,14 @@ func (d *Doc) Flawed() []Value {
 }
 
 // Storable returns text with U+FFFD for each flaw, so that the loss shows.
-func Storable(text []byte) string {
-	return string(bytes.ReplaceAll(wellFormed(text), []byte{0}, []byte("\ufffd")))
+func Storable(text []byte) string { return string(StorableBytes(text)) }
+
+// StorableBytes is [Storable] that returns sound text itself, without a copy.
+func StorableBytes(text []byte) []byte {
+	if text = wellFormed(text); bytes.IndexByte(text, 0) < 0 {
+		return text
+	}
+	return bytes.ReplaceAll(text, []byte{0}, []byte("\ufffd"))
 }
 
 // wellFormed replaces bad UTF-8 exactly as browsers and Node do.

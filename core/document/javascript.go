@@ -27,6 +27,12 @@ type Printer struct {
 // Append appends v to dst.
 func (p Printer) Append(dst []byte, v Value) []byte { return p.value(dst, v, 0) }
 
+// Print is [Printer.Append] to a buffer with room for the result and a little more.
+func (p Printer) Print(v Value) []byte {
+	const usualDepth, spare = 8, 256
+	return p.Append(make([]byte, 0, len(v.Raw())+v.Size()*usualDepth*len(p.Indent)+spare), v)
+}
+
 // Indented lays out JSON that Unbale wrote with two spaces, as people expect
 // of a file that they will edit.
 func Indented(compact []byte) []byte {

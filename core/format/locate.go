@@ -87,17 +87,16 @@ func agentFolders(files []pack.File) (roots []string) {
 	return roots
 }
 
-func find(files []pack.File, name string) (pack.File, bool) {
-	at, found := slices.BinarySearchFunc(files, name, func(f pack.File, name string) int { return strings.Compare(f.Path, name) })
-	if !found {
-		return pack.File{}, false
-	}
-	return files[at], true
+// firstFrom returns where name stands, or would stand, among files, which are sorted.
+func firstFrom(files []pack.File, name string) int {
+	at, _ := slices.BinarySearchFunc(files, name, func(f pack.File, name string) int { return strings.Compare(f.Path, name) })
+	return at
 }
 
 func holdsSkill(files []pack.File, folder string) bool {
-	_, found := find(files, path.Join(folder, agent.SkillFile))
-	return found
+	name := path.Join(folder, agent.SkillFile)
+	at := firstFrom(files, name)
+	return at < len(files) && files[at].Path == name
 }
 
 // backupWorkspace finds the first workspace that a backup's manifest names.
@@ -114,7 +113,7 @@ func backupWorkspace(files []pack.File) (root string, isBackup bool) {
 			source := strings.ReplaceAll(folder.Text(), `\`, "/")
 			for _, stored := range []string{"posix/" + source, "windows/" + strings.Replace(source, ":", "", 1), "relative/" + source} {
 				root := path.Join(path.Dir(file.Path), "payload", stored)
-				if slices.ContainsFunc(files, func(f pack.File) bool { return strings.HasPrefix(f.Path, root+"/") }) {
+				if at := firstFrom(files, root+"/"); at < len(files) && strings.HasPrefix(files[at].Path, root+"/") {
 					return root, true
 				}
 			}

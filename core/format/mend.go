@@ -42,14 +42,14 @@ func (v *Verdict) CheckPlainJSON(src *Source) {
 }
 
 // CheckFlaws faults each text in doc that has one of the refused flaws, unless
-// it stands within one of the exempt values.
+// it stands within one of the exempt values, which are in document order.
 func (v *Verdict) CheckFlaws(doc *document.Doc, refused document.Flaw, exempt ...document.Value) {
-next:
 	for _, flawed := range doc.Flawed() {
-		for _, outer := range exempt {
-			if outer.Contains(flawed) {
-				continue next
-			}
+		for len(exempt) > 0 && exempt[0].Ordinal()+exempt[0].Size() <= flawed.Ordinal() {
+			exempt = exempt[1:]
+		}
+		if len(exempt) > 0 && exempt[0].Contains(flawed) {
+			continue
 		}
 		switch flaws := (flawed.Flaws() | flawed.NameFlaws()) & refused; {
 		case flaws&document.NUL != 0:

@@ -47,6 +47,8 @@ export interface Outcome {
   contentType?: string;
   retryAfter?: string;
   failure?: "no_connection" | "cors" | "broken" | "redirect" | "timeout" | "endless" | "cancelled";
+  /** Why there was no connection, where the platform says. */
+  cause?: "tls" | "port";
   /** The page's origin, which a server must allow. */
   origin?: string;
 }

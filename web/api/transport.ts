@@ -12,7 +12,7 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 const DIAGNOSIS_MS = 5000;
 
 type Bytes = Uint8Array<ArrayBuffer>;
-type Diagnosis = Pick<Outcome, "failure"> & { cause?: "tls" | "port" };
+type Diagnosis = Pick<Outcome, "failure" | "cause">;
 
 /** Builds one of the requests that need no bundle, sends it, and returns what Go makes of the answer. */
 export async function ask(scheduler: Scheduler, what: string, connection: Connection, details: object = {}): Promise<Answer & { request: Outgoing }> {

@@ -197,16 +197,26 @@ var upstreamOrder = document.Printer{Indent: "  ", Arrange: func(object document
 	return members
 }}
 
-// withIntegrity prints the file with the given JSON as its last member.
-func withIntegrity(root document.Value, integrity string) []byte {
-	printed := upstreamOrder.Append(make([]byte, 0, len(root.Raw())*5/4), root)
-	return append(printed[:max(1, len(printed)-len("\n}"))], ",\n  \"integrity\": "+integrity+"\n}"...)
+const unsignedEnd = "null\n}"
+
+// unsigned prints the file as its digest is taken: with a null integrity as its last member.
+func unsigned(root document.Value) []byte {
+	printed := upstreamOrder.Print(root)
+	return append(printed[:max(1, len(printed)-len("\n}"))], ",\n  \"integrity\": "+unsignedEnd...)
+}
+
+func digestOf(printed []byte) string {
+	sum := sha256.Sum256(printed)
+	return hex.EncodeToString(sum[:])
 }
 
 // Digest returns the integrity digest that upstream computes for a file.
-func Digest(root document.Value) string {
-	sum := sha256.Sum256(withIntegrity(root, "null"))
-	return hex.EncodeToString(sum[:])
+func Digest(root document.Value) string { return digestOf(unsigned(root)) }
+
+func signed(root document.Value) []byte {
+	printed := unsigned(root)
+	integrity := "{\n    \"algo\": \"sha256\",\n    \"digest\": \"" + digestOf(printed) + "\"\n  }\n}"
+	return append(printed[:len(printed)-len(unsignedEnd)], integrity...)
 }
 
 func verify(src *format.Source) string {

@@ -26,7 +26,7 @@ var (
 type writer struct {
 	*agent.Conversion
 	fromLetta bool
-	entries   *document.Builder
+	out       *document.Builder
 	count     int
 	// An import files all entries under one namespace, so keys must differ.
 	keys   agent.Names
@@ -34,22 +34,20 @@ type writer struct {
 }
 
 func write(c *agent.Conversion) ([]*document.Doc, error) {
-	w := &writer{Conversion: c, fromLetta: c.From == letta, entries: document.NewBuilder(4096)}
+	w := &writer{Conversion: c, fromLetta: c.From == letta, out: c.NewBuilder(0)}
 	c.KeepStock = c.KeepStock || w.fromLetta
 	prompt := w.takePrompt()
-	w.entries.Array(w.writeEntries)
-	w.dropTheRest()
-
-	root := document.Written("", document.Make(func(out *document.Builder) {
+	out := w.out
+	out.Object(func() { // in any order, since printing puts the members in upstream's
 		out.Key("magic").String(magic).Key("format_version").String("1.0")
-		out.Key("agent").Object(func() { w.writeAgent(out, prompt) })
 		out.Key("memory_snapshot").Object(func() {
-			out.Key("format").String("json-entries").Key("entries_count").Int(int64(w.count)).Key("entries").Raw(w.entries.Bytes())
+			out.Key("format").String("json-entries").Key("entries").Array(w.writeEntries).Key("entries_count").Int(int64(w.count))
 		})
+		w.dropTheRest()
+		out.Key("agent").Object(func() { w.writeAgent(out, prompt) })
 		out.Key("metadata").Object(func() { w.writeMetadata(out) })
-	})).Root()
-	integrity := "{\n    \"algo\": \"sha256\",\n    \"digest\": \"" + Digest(root) + "\"\n  }"
-	return []*document.Doc{document.Written("", withIntegrity(root, integrity))}, nil
+	})
+	return []*document.Doc{document.Written("", signed(document.Written("", out.Bytes()).Root()))}, nil
 }
 
 func (w *writer) takePrompt() string {
@@ -63,19 +61,19 @@ func (w *writer) takePrompt() string {
 	return agent.Paragraphs(sections...)
 }
 
-func (w *writer) entry(key, content string, tags []string, metadata []byte) {
+func (w *writer) entry(key string, content agent.Text, tags []string, metadata []byte) {
 	namespace := "default"
 	if w.fromLetta {
 		namespace, tags = "letta-imported", append([]string{"letta-import"}, tags...)
 	}
 	w.count++
-	w.entries.Object(func() {
-		w.entries.Key("key").String(w.keys.Claim(key, "")).Key("namespace").String(namespace).Key("content").String(content)
+	w.out.Object(func() {
+		w.Put(w.out.Key("key").String(w.keys.Claim(key, "")).Key("namespace").String(namespace).Key("content"), content)
 		if len(tags) > 0 {
-			w.entries.Key("tags").Strings(tags...)
+			w.out.Key("tags").Strings(tags...)
 		}
 		if len(metadata) > len("{}") {
-			w.entries.Key("metadata").Raw(metadata)
+			w.out.Key("metadata").Raw(metadata)
 		}
 	})
 }
@@ -89,11 +87,11 @@ func (w *writer) writeEntries() {
 			w.Drop(agent.Documents, i, "An entry holds only text.")
 			continue
 		}
-		w.entry(cmp.Or(w.Take(d.Name), "document"), w.Take(d.Content), []string{documentTag}, nil)
+		w.entry(cmp.Or(w.Take(d.Name), "document"), d.Content, []string{documentTag}, nil)
 		w.Change(agent.Documents, 1, "Each is a memory entry.").Name(d.Name.Peek())
 	}
 	for i := range w.Skills {
-		w.TakeSkillAsText(&w.Skills[i], func(title, text string) { w.entry("skills/"+title, text, []string{skillTag}, nil) })
+		w.TakeSkillAsText(&w.Skills[i], func(title string, text agent.Text) { w.entry("skills/"+title, text, []string{skillTag}, nil) })
 		w.Change(agent.Skills, 1, "Each file is a memory entry: the agent can look it up, but nothing runs it.").Name(w.Skills[i].Name.Peek())
 	}
 }
@@ -118,7 +116,7 @@ func (w *writer) writeMemory(m *agent.Memory) {
 	if m.Place == agent.User && m.Label.Peek() != "human" {
 		tags = append(tags, userTag)
 	}
-	w.entry(cmp.Or(w.TakeLabel(m), "memory"), w.Take(m.Text), tags, document.Make(func(out *document.Builder) {
+	w.entry(cmp.Or(w.TakeLabel(m), "memory"), m.Text, tags, document.Make(func(out *document.Builder) {
 		if !w.fromLetta {
 			if !m.Description.IsEmpty() {
 				w.Put(out.Key("description"), m.Description)

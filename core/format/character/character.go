@@ -75,22 +75,31 @@ func read(src *format.Source) (*agent.Bundle, error) {
 	return &agent.Bundle{Layout: "generation " + generation(root), Agents: []*agent.Agent{a}, Records: records}, nil
 }
 
-func knowledgeItem(text []byte) []byte {
-	return document.Make(func(out *document.Builder) {
-		// "path" is the schema's only case for a string, whatever the string is.
-		out.Key("item").Object(func() { out.Key("case").String("path").Key("value").Raw(text) })
+func writeKnowledgeItem(out *document.Builder, writeText func()) {
+	// "path" is the schema's only case for a string, whatever the string is.
+	out.Key("item").Object(func() {
+		out.Key("case").String("path").Key("value")
+		writeText()
 	})
 }
 
+func knowledgeItem(text []byte) []byte {
+	return document.Make(func(out *document.Builder) { writeKnowledgeItem(out, func() { out.Raw(text) }) })
+}
+
 func write(c *agent.Conversion) ([]*document.Doc, error) {
-	compact := document.Make(func(out *document.Builder) {
+	out := c.NewBuilder(0)
+	out.Object(func() {
 		out.Key("id").String(c.ID("agent", document.Value{}))
-		elizachar.Write(c, out, func(text string) { out.Raw(knowledgeItem(document.Quote(text))) })
+		elizachar.Write(c, out, func(heading string, text agent.Text) {
+			out.Object(func() { writeKnowledgeItem(out, func() { c.PutAfter(out, heading, text) }) })
+		})
 	})
 	for _, kind := range []agent.Kind{agent.Conversations, agent.Messages, agent.ToolCalls, agent.Summaries, agent.People, agent.Schedules, agent.Logs} {
 		c.DropAll(kind, "A character file holds only the personality and its knowledge. An Eliza archive holds these too.")
 	}
-	return []*document.Doc{document.Written("", append(document.Indented(compact), '\n'))}, nil
+	printed := document.Printer{Indent: "  "}.Print(document.Written("", out.Bytes()).Root())
+	return []*document.Doc{document.Written("", append(printed, '\n'))}, nil
 }
 
 func hints(src *format.Source) scan.Hints { return scan.Hints{Unset: elizachar.Unset(src.Root())} }

@@ -1,8 +1,6 @@
 package eliza
 
 import (
-	"strconv"
-
 	"github.com/unbale/unbale/core/document"
 	"github.com/unbale/unbale/core/format"
 )
@@ -17,9 +15,7 @@ func (c *checker) checkMemory(record document.Value) {
 	if m.unique.Exists() && m.unique.Kind() != document.Bool {
 		c.discard(record, "unique", "true or false")
 	}
-	if m.createdAt.IsSet() && !isDate(m.createdAt) {
-		c.mendTime(&m)
-	}
+	c.checkMemoryTime(&m)
 	// The importer hands a string to the database as if it were JSON.
 	if m.content.IsText() && !document.Nested(m.content.Bytes()).Exists() {
 		wrapped := document.Make(func(out *document.Builder) { out.Key("text").Raw(m.content.Raw()) })
@@ -42,18 +38,6 @@ func (c *checker) checkMemory(record document.Value) {
 	case sort == "document" && !m.metadata.Get("timestamp").Exists():
 		c.fill(m.metadata, "timestamp", m.timestamp())
 	}
-}
-
-func (m *memory) timestamp() string { return strconv.FormatInt(int64(m.time()), 10) }
-
-// mendTime respells a time that Unbale can read and the importer cannot.
-func (c *checker) mendTime(m *memory) {
-	if m.time() == 0 {
-		c.discard(m.Value, "createdAt", "a timestamp")
-		return
-	}
-	c.FaultSaying("Expected a timestamp; the importer aborts.", wrongType, m.Value, "createdAt",
-		format.Override(m.Value, "createdAt", []byte(m.timestamp()))...)
 }
 
 func (c *checker) storageType(m *memory) string {

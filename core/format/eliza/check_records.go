@@ -3,11 +3,9 @@ package eliza
 import (
 	"math"
 	"strconv"
-	"time"
 
 	"github.com/google/uuid"
 
-	"github.com/unbale/unbale/core/agent"
 	"github.com/unbale/unbale/core/document"
 	"github.com/unbale/unbale/core/format"
 	"github.com/unbale/unbale/core/limit"
@@ -44,12 +42,23 @@ func (c *checker) fill(record document.Value, name, raw string) {
 
 // discard faults a member that the database would refuse and can do without.
 func (c *checker) discard(record document.Value, name, expected string) {
-	member := record.Get(name)
-	fix := document.Delete(member)
-	if !member.IsEmpty() {
-		fix = format.SetAside(record, name)
+	c.FaultSaying("Expected "+expected+"; the importer aborts or silently skips the record.", unusableValue, record, name, without(record, name))
+}
+
+// discardForV2 is discard for what only the v2 importer minds. It takes version 1 files too.
+func (c *checker) discardForV2(record document.Value, name, expected string) {
+	if c.version == 1 {
+		c.Fault(unusableInV2, record, name, without(record, name))
+	} else {
+		c.discard(record, name, expected)
 	}
-	c.FaultSaying("Expected "+expected+"; the importer aborts or silently skips the record.", unusableValue, record, name, fix)
+}
+
+func without(record document.Value, name string) document.Patch {
+	if member := record.Get(name); member.IsEmpty() {
+		return document.Delete(member)
+	}
+	return format.SetAside(record, name)
 }
 
 func (c *checker) checkUUID(record document.Value, name string) {
@@ -79,37 +88,6 @@ func (c *checker) checkAgent() {
 			c.checkUUID(holder, "server_id")
 		}
 	}
-}
-
-// isDate reports whether JavaScript makes a date of v that PostgreSQL stores.
-func isDate(v document.Value) bool {
-	const yearOne, year10000 = -62135596800000, 253402300800000
-	if number, ok := v.Number(); ok {
-		return number >= yearOne && number < year10000
-	}
-	text := v.Text()
-	if _, err := strconv.ParseFloat(text, 64); err == nil {
-		return false
-	}
-	for _, layout := range []string{time.RFC3339, time.RFC1123} {
-		if _, err := time.Parse(layout, text); err == nil {
-			return true
-		}
-	}
-	return agent.ParseTime(text) != 0
-}
-
-func (c *checker) checkTime(record document.Value) {
-	if createdAt := record.Get("createdAt"); c.version >= 2 && createdAt.Exists() && !isDate(createdAt) {
-		c.discard(record, "createdAt", "a timestamp")
-	}
-}
-
-func (c *checker) checkBatchTime(record document.Value, rule *format.Rule) {
-	if c.version == 1 && record.Get("createdAt").Exists() {
-		c.Fault(rule, record, "createdAt", format.SetAside(record, "createdAt"))
-	}
-	c.checkTime(record)
 }
 
 func (c *checker) checkRoom(room document.Value) {
@@ -243,8 +221,8 @@ func (c *checker) checkTask(task document.Value) {
 	c.checkTags(task)
 	metadata := task.Get("metadata")
 	for _, name := range []string{"wakeAt", "wakeRevision"} {
-		if n, ok := metadata.Get(name).Int(); c.version >= 2 && metadata.Get(name).Exists() && (!ok || n < 0) {
-			c.discard(metadata, name, "a non-negative integer")
+		if n, ok := metadata.Get(name).Int(); metadata.Get(name).Exists() && (!ok || n < 0) {
+			c.discardForV2(metadata, name, "a non-negative integer")
 		}
 	}
 }
@@ -261,6 +239,8 @@ func (c *checker) checkLog(log document.Value) {
 	}
 	if c.version >= 2 {
 		c.fill(log, "type", `"action"`)
+	} else if !log.Get("type").IsSet() {
+		c.Fault(untypedLog, log, "type", document.Set(log, "type", []byte(`"action"`)))
 	}
 	c.checkTime(log)
 }

@@ -50,6 +50,18 @@ var (
 		Code: orphanFragment.Code, Mend: orphanFragment.Mend, Advisory: true,
 		Message: "A fragment's document is not in the archive. The v1 importer takes that, and the v2 importer does not.",
 	}
+	unusableInV2 = &format.Rule{
+		Code: unusableValue.Code, Mend: unusableValue.Mend, Advisory: true,
+		Message: "A record has an unusable createdAt, wakeAt or wakeRevision. The v1 importer takes that, and the v2 importer does not.",
+	}
+	untypedLog = &format.Rule{
+		Code: missingField.Code, Mend: missingField.Mend, Advisory: true,
+		Message: "A log has no type. The v1 importer takes that, and the v2 importer does not.",
+	}
+	timeInSeconds = &format.Rule{
+		Code: "time_in_seconds", Advisory: true, Message: "A memory's createdAt is in seconds, so the importer dates it to 1970.",
+		Mend: "A memory's time in seconds was turned into milliseconds; the former value is kept beside it.",
+	}
 	tooManyRows = &format.Rule{Code: "too_many_rows", Tolerated: true}
 	logText     = &format.Rule{
 		Code: "lone_surrogate", Message: "The text cannot be stored, so the importer silently skips the log.",

@@ -22,11 +22,7 @@ type writer struct {
 
 func write(c *agent.Conversion) ([]*document.Doc, error) {
 	const perMessage = 330 // the members around a message's text
-	size := 16 << 10
-	for i := range c.Messages {
-		size += c.Messages[i].Text.Size() + perMessage
-	}
-	w := &writer{Conversion: c, out: document.NewBuilder(size)}
+	w := &writer{Conversion: c, out: c.NewBuilder(c.MessagesSize(perMessage))}
 	w.self, w.world = w.id("agent", document.Value{}), w.id("world", document.Value{})
 	for _, person := range c.People {
 		w.people = append(w.people, w.id("entity", person.Source))
@@ -42,7 +38,7 @@ func write(c *agent.Conversion) ([]*document.Doc, error) {
 		out.Key("agent").Object(func() {
 			out.Key("id").Raw(w.self).Literal(`"enabled":true`)
 			// A plain string is the one form of knowledge that the database gives back whole.
-			w.name = elizachar.Write(c, out, func(text string) { out.String(text) })
+			w.name = elizachar.Write(c, out, func(heading string, text agent.Text) { c.PutAfter(out, heading, text) })
 		})
 		out.Key("entities").Array(w.writeEntities)
 		out.Key("memories").Array(w.writeMessages)

@@ -19,6 +19,9 @@ const mostAgents = 1000
 // many bytes the agents may refer to between them, beyond the file's own size.
 const mostShared = 64 << 20
 
+// What even an empty object takes in the model.
+const entrySize = 256
+
 type reader struct {
 	file
 	blocks, tools map[string]document.Value
@@ -26,7 +29,8 @@ type reader struct {
 	skills        []agent.Skill
 	servers       []agent.Tool
 	used          map[document.Value]bool
-	referredTo    int
+	// given counts the agents that got the skills and servers.
+	referredTo, given int
 }
 
 func read(src *format.Source) (*agent.Bundle, error) {
@@ -109,15 +113,17 @@ func (r *reader) readAgent(source document.Value) *agent.Agent {
 	if !a.Background || r.Get("agents").Len() == 1 {
 		a.Skills, a.Tools = r.skills, append(a.Tools, r.servers...)
 		r.referredTo += len(r.Get("skills").Raw()) + len(r.Get("mcp_servers").Raw())
+		if r.given++; r.given > 1 {
+			r.referredTo += entrySize * (len(r.skills) + len(r.servers))
+		}
 	}
 	readHistory(source.Get("messages"), a, r.speaksThroughTool(sort))
 	return a
 }
 
 func (r *reader) use(object document.Value) {
-	const entry = 256 // what even an empty object takes in the model
 	if r.used[object] {
-		r.referredTo += entry
+		r.referredTo += entrySize
 	}
 	r.used[object], r.referredTo = true, r.referredTo+len(object.Raw())
 }

@@ -28,11 +28,7 @@ func write(c *agent.Conversion) ([]*document.Doc, error) {
 		return nil, err
 	}
 	const perMessage = 160 // the members around a message's text
-	size := 16 << 10
-	for i := range c.Messages {
-		size += c.Messages[i].Text.Size() + perMessage
-	}
-	w := &writer{Conversion: c, out: document.NewBuilder(size)}
+	w := &writer{Conversion: c, out: c.NewBuilder(c.MessagesSize(perMessage))}
 	w.takeContext()
 	w.takeFiles()
 	tools, servers := w.takeTools()

@@ -12,9 +12,12 @@ import (
 const sourceID = "source-0"
 
 // A storedFile is text that the agent can open and search.
-type storedFile struct{ name, path, content string }
+type storedFile struct {
+	name, path string
+	content    agent.Text
+}
 
-func (w *writer) store(folder, name, content string) {
+func (w *writer) store(folder, name string, content agent.Text) {
 	name = agent.OneLine(name)
 	extension := path.Ext(name)
 	name = w.fileNames.Claim(strings.TrimSuffix(name, extension), extension)
@@ -24,28 +27,28 @@ func (w *writer) store(folder, name, content string) {
 func (w *writer) takeFiles() {
 	// Thousands of one-line facts would be thousands of files.
 	var labels []string
-	notes := map[string][]string{}
+	notes := map[string][]agent.Text{}
 	for _, m := range w.MemoriesIn(agent.Recalled) {
 		label := cmp.Or(w.TakeLabel(m), "notes")
 		if notes[label] == nil {
 			labels = append(labels, label)
 		}
-		notes[label] = append(notes[label], agent.Paragraphs(w.Take(m.Description), w.Take(m.Text)))
+		notes[label] = append(notes[label], m.Description, m.Text)
 		w.Change(agent.Memories, 1, "In files, one for each label, which the agent can search.")
 	}
 	for _, label := range labels {
-		w.store("memory/", label+".md", agent.Paragraphs(notes[label]...))
+		w.store("memory/", label+".md", w.TakeParagraphs(notes[label]...))
 	}
 	for i, d := range w.Documents {
 		if d.Content.IsBinary() {
 			w.Drop(agent.Documents, i, "A Letta file holds only text.")
 			continue
 		}
-		w.store("documents/", cmp.Or(w.Take(d.Name), "untitled.md"), w.Take(d.Content))
+		w.store("documents/", cmp.Or(w.Take(d.Name), "untitled.md"), d.Content)
 		w.Keep(agent.Documents, 1, "As files, which the agent can open and search.").Name(d.Name.Peek())
 	}
 	for i := range w.Skills {
-		w.TakeSkillAsText(&w.Skills[i], func(title, text string) { w.store(skillCopyPrefix, "skill "+title, text) })
+		w.TakeSkillAsText(&w.Skills[i], func(title string, text agent.Text) { w.store(skillCopyPrefix, "skill "+title, text) })
 		w.Change(agent.Skills, 1, "As skills and also as files, since a Letta server discards skills.").Name(w.Skills[i].Name.Peek())
 	}
 	if len(w.files) > 0 {
@@ -78,7 +81,7 @@ func (w *writer) writeFiles() {
 			out.Object(func() {
 				out.Key("id").String(numbered("file", i)).Key("source_id").String(sourceID).Key("file_name").String(w.sourceName() + "/" + stored.name)
 				out.Key("original_file_name").String(stored.name).Key("file_path").String(stored.path).Key("file_type").String("text/plain")
-				out.Key("file_size").Int(int64(len(stored.content))).Key("content").String(stored.content)
+				w.Put(out.Key("file_size").Int(int64(len(document.StorableBytes(stored.content.PeekBytes())))).Key("content"), stored.content)
 			})
 		}
 	})

@@ -19,8 +19,8 @@ type historyWriter struct {
 func (w *writer) writeHistory(window int) {
 	h := &historyWriter{writer: w, names: make([][]byte, len(w.People))}
 	for i, spoken := range w.MessagesBy(agent.People) {
-		if name := w.People[i].Name; spoken > 0 && !name.IsBlank() {
-			h.names[i] = document.Quote(w.Take(name))
+		if spoken > 0 && !w.People[i].Name.IsBlank() {
+			h.names[i] = document.Quote(w.TakePerson(int32(i)))
 		}
 	}
 	system := render(w.prompt, w.blocks)

@@ -56,7 +56,7 @@ export const BY_FORMAT: ExportOptions = { gzip: undefined, model: undefined, exa
 export function advanced({ summary, options, set }: Choices): TemplateResult {
   const flag = (name: Flag, label: string, applies = true) => (applies ? checkbox(label, options[name], (checked) => { set({ [name]: checked }); }) : nothing);
   const converts = options.format !== summary.format;
-  const model = (label: string, name: "handle" | "embedding", placeholder: string) =>
+  const model = (label: string, name: "handle" | "embedding" | "endpoint" | "embeddingEndpoint", placeholder: string) =>
     field(label, options.model?.[name] ?? "", (value) => { set({ model: { ...options.model, [name]: value } }); }, { placeholder });
   return html`<details><summary>More options</summary><div class="stack"><div>
       ${flag("freshIds", "Give everything fresh ids, to import it beside the original")}
@@ -66,6 +66,8 @@ export function advanced({ summary, options, set }: Choices): TemplateResult {
       ${flag("gzip", "Compress with gzip", options.format === "aistack")}
     </div>
     ${options.format === "letta" ? html`<div class="toolbar fill">
-      ${model("Model", "handle", "provider/model")}${model("Embedding model", "embedding", "provider/model")}</div>` : nothing}
+      ${model("Model", "handle", "provider/model")}${model("Embedding model", "embedding", "provider/model")}</div>
+      <div class="toolbar fill">
+      ${model("Model’s endpoint", "endpoint", "The provider’s usual one")}${model("Embedding’s endpoint", "embeddingEndpoint", "The provider’s usual one")}</div>` : nothing}
   </div></details>`;
 }

@@ -26,8 +26,8 @@ const (
 )
 
 // Write writes a character's members. Knowledge has one form in an archive and
-// another in a character file, so the caller writes each string of it.
-func Write(c *agent.Conversion, out *document.Builder, writeKnowledge func(text string)) (name string) {
+// another in a character file, so the caller writes each heading and text as one string.
+func Write(c *agent.Conversion, out *document.Builder, writeKnowledge func(heading string, text agent.Text)) (name string) {
 	name = WritePersonality(c, out)
 	out.Key("knowledge").Array(func() { takeKnowledge(c, writeKnowledge) })
 	writeTools(c, out)
@@ -147,12 +147,12 @@ func Speaker(speaker, agentName string) string {
 	return speaker
 }
 
-func takeKnowledge(c *agent.Conversion, write func(text string)) {
-	entry := func(heading, title, text string) { write(heading + ": " + agent.OneLine(title) + "\n\n" + text) }
+func takeKnowledge(c *agent.Conversion, write func(heading string, text agent.Text)) {
+	entry := func(heading, title string, text agent.Text) { write(heading+": "+agent.OneLine(title)+"\n\n", text) }
 	const embedded = "As knowledge, which Eliza embeds when the agent starts."
 
 	for _, m := range c.MemoriesIn(agent.Recalled) {
-		entry(memoryHeading, cmp.Or(c.TakeLabel(m), "note"), agent.Paragraphs(c.Take(m.Description), c.Take(m.Text)))
+		entry(memoryHeading, cmp.Or(c.TakeLabel(m), "note"), c.TakeParagraphs(m.Description, m.Text))
 		c.Keep(agent.Memories, 1, embedded)
 	}
 	for i, d := range c.Documents {
@@ -161,11 +161,11 @@ func takeKnowledge(c *agent.Conversion, write func(text string)) {
 			continue
 		}
 		name := cmp.Or(c.Take(d.Name), "untitled")
-		entry(documentHeading, name, c.Take(d.Content))
+		entry(documentHeading, name, d.Content)
 		c.Keep(agent.Documents, 1, embedded).Name(name)
 	}
 	for i := range c.Skills {
-		c.TakeSkillAsText(&c.Skills[i], func(title, text string) { entry(skillHeading, title, text) })
+		c.TakeSkillAsText(&c.Skills[i], func(title string, text agent.Text) { entry(skillHeading, title, text) })
 		c.Change(agent.Skills, 1, "As knowledge: the agent can look a skill up, but Eliza will not run its scripts.").Name(c.Skills[i].Name.Peek())
 	}
 }

@@ -112,7 +112,7 @@ func (r *sessionReader) answer(event, data document.Value) bool {
 
 // WriteSessions writes each conversation as a file of events with increasing times.
 func (w *Writer) WriteSessions(reason string) {
-	times, files := w.Times(), make([]document.Builder, len(w.Conversations))
+	times, files := w.Times(), w.sessionBuilders()
 	names := make([][]byte, len(w.People))
 	var distinct agent.Names
 	for i := range w.People {
@@ -122,7 +122,7 @@ func (w *Writer) WriteSessions(reason string) {
 	last := make([]agent.Time, len(files))
 	for i := range w.Messages {
 		m := &w.Messages[i]
-		out, more := &files[m.Conversation], m.Details()
+		out, more := files[m.Conversation], m.Details()
 		event := func(id, sort string, fill func()) {
 			last[m.Conversation] = max(last[m.Conversation]+1, times[i])
 			out.Object(func() {
@@ -160,6 +160,19 @@ func (w *Writer) WriteSessions(reason string) {
 	for _, kind := range []agent.Kind{agent.Conversations, agent.Messages, agent.ToolCalls, agent.Summaries} {
 		w.Report.Add(kind, w.outcome, w.Count(kind), reason)
 	}
+}
+
+func (w *Writer) sessionBuilders() []*document.Builder {
+	const perEvent = 120 // the members around its text
+	sizes := make([]int, len(w.Conversations))
+	for i := range w.Messages {
+		sizes[w.Messages[i].Conversation] += w.Messages[i].Size(perEvent)
+	}
+	builders := make([]*document.Builder, len(sizes))
+	for i, size := range sizes {
+		builders[i] = document.NewBuilder(size)
+	}
+	return builders
 }
 
 // FreshIDs gives events and cron jobs new ids, so that an import adds them
