@@ -23,10 +23,11 @@ func (d *draft) startNamespace() (wait func() uuid.UUID) {
 	}
 	content := d.source.Docs[0].Essence()
 	if len(d.source.Docs) > 1 {
-		content = nil
-		for _, doc := range d.source.Docs {
-			content = appendFile(content, doc.Path, doc.Essence())
+		files := make([]File, len(d.source.Docs))
+		for i, doc := range d.source.Docs {
+			files[i] = File{Path: doc.Path, Data: doc.Essence()}
 		}
+		content = listing(files)
 	}
 	sum, position := func() [sha256.Size]byte { return d.digest }, strconv.Itoa(d.chosen)
 	if !d.bare || len(content) != d.size { // otherwise it is the input, whose hash is known

@@ -31,12 +31,10 @@ func OpenFolder(ctx context.Context, files []File, options OpenOptions) (*Bundle
 	if err != nil {
 		return nil, refuse(err, nil)
 	}
-	var listing []byte
 	for _, file := range folder.Files {
 		u.size += len(file.Data)
-		listing = appendFile(listing, file.Path, file.Data)
 	}
-	sum := u.Crypto.SHA256(listing)
+	sum := u.Crypto.SHA256(listing(folder.Files))
 	u.layers, u.startHash = 1, func() func() [sha256.Size]byte { return sum }
 	if err := u.readFolder(folder, 0); err != nil {
 		return nil, refuse(err, nil)
@@ -44,9 +42,13 @@ func OpenFolder(ctx context.Context, files []File, options OpenOptions) (*Bundle
 	return u.bundle(sum)
 }
 
-// appendFile spells a file so that no two folders give the same bytes to hash.
-func appendFile(listing []byte, name string, data []byte) []byte {
-	return append(binary.BigEndian.AppendUint64(append(append(listing, name...), 0), uint64(len(data))), data...)
+// listing spells files so that no two folders give the same bytes to hash.
+func listing(files []File) []byte {
+	parts := make([][]byte, 0, 2*len(files))
+	for _, file := range files {
+		parts = append(parts, binary.BigEndian.AppendUint64([]byte(file.Path+"\x00"), uint64(len(file.Data))), file.Data)
+	}
+	return slices.Concat(parts...)
 }
 
 func (u *unwrapper) leaveBehind(reason string, names []string) {

@@ -171,6 +171,8 @@ func (d *Doc) like(data []byte, nodes []node) *Doc {
 func (d *Doc) Essence() []byte {
 	root := d.Root()
 	switch {
+	case root.Kind() == Text && bytes.IndexByte(d.Data, '\r') < 0:
+		return bytes.TrimSpace(d.Data)
 	case root.Kind() == Text:
 		return bytes.ReplaceAll(bytes.TrimSpace(d.Data), []byte("\r\n"), []byte("\n"))
 	case d.spaced || d.lines:
