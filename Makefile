@@ -5,6 +5,7 @@
 #   make test    run the tests: test-go, test-wasm, test-node and test-browser
 #   make lint    golangci-lint, ESLint and tsc
 #   make bench   time the module beside the baseline, and the page; see scripts/bench/README.md
+#   make hostile time hostile files beside honest ones at the limit; see scripts/bench/README.md
 #   make fuzz    run each fuzz target for FUZZTIME
 #
 # Two switches add checks to the tests. Those checks then fail, and never skip, if they cannot run.
@@ -21,7 +22,7 @@ NODE_MODULES := node_modules/.package-lock.json
 GOLANGCI := .cache/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
 WITH_CHROME := CHROME_PATH=$$(node scripts/chrome.mjs) && export CHROME_PATH &&
 
-.PHONY: build run test test-go test-wasm test-node test-browser test-engines lint lint-go lint-web bench bench-wide fuzz oracle clean
+.PHONY: build run test test-go test-wasm test-node test-browser test-engines test-limits hostile lint lint-go lint-web bench bench-wide fuzz oracle clean
 .DELETE_ON_ERROR:
 
 build: .cache/unbale.wasm .cache/types/built $(NODE_MODULES)
@@ -49,6 +50,13 @@ test-browser: build
 test-engines: build
 	node --test --test-reporter=spec tests/engines/*.test.mjs
 
+# Not part of `make test`: the vectors for the limits at their usual size need 1.2 GB of disk and some minutes.
+test-limits: build
+	go run ./scripts/vectors -large
+	go test -count=1 ./core -run TestVectors -vectors large
+	GOOS=js GOARCH=wasm go test -count=1 -exec "env -i PATH='$(PATH)' '$(shell go env GOROOT)/lib/wasm/go_js_wasm_exec'" ./core -run TestVectors -vectors large
+	UNBALE_VECTORS=large node --test --test-reporter=spec tests/node/vectors.test.mjs
+
 lint: lint-go lint-web
 
 lint-go: $(GOLANGCI)
@@ -65,6 +73,9 @@ bench: build
 bench-wide: build
 	$(WITH_CHROME) node scripts/bench/extremes.mjs && node scripts/bench/features.mjs $(BENCH)
 
+hostile: build
+	node scripts/bench/hostile.mjs $(BENCH)
+
 fuzz:
 	@set -e; for package in $$(go list ./...); do \
 		targets=$$(go test -list '^Fuzz' $$package); \
@@ -76,7 +87,7 @@ fuzz:
 oracle: .cache/oracle/installed
 
 clean:
-	rm -rf .cache dist test-results
+	rm -rf .cache dist test-results testdata/large
 
 .cache/unbale.wasm: $(GO_SOURCES) .cache/bin/directjumps
 	rm -f $@.part

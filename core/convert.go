@@ -10,6 +10,8 @@ import (
 
 	"github.com/unbale/unbale/core/agent"
 	"github.com/unbale/unbale/core/format"
+	"github.com/unbale/unbale/core/limit"
+	"github.com/unbale/unbale/core/refusal"
 )
 
 // startNamespace begins working out the namespace of a conversion's new ids:
@@ -62,12 +64,16 @@ func (d *draft) convert(namespace uuid.UUID) error {
 		c.DropAll(agent.Logs, "Logs hold whole prompts, so they go into another format only on request.")
 		a.Logs = nil
 	}
+	if most := d.limits.Converted(); c.Outweighs(most) {
+		return refusal.TooLarge.Because("In another format the agent could come to more than %s.", limit.Size(most)).
+			Try("Leave something out, or keep its own format.")
+	}
 	docs, err := d.target.Write(c)
 	if err != nil {
 		return err
 	}
 	c.Account(model, d.source.Docs, d.format.Leftovers)
-	d.source, d.read = &format.Source{Docs: docs}, nil
+	d.source, d.read = &format.Source{Docs: docs, Limits: d.limits}, nil
 	return nil
 }
 

@@ -118,7 +118,7 @@ func (d *draft) compose() error {
 	d.report.Warnings = slices.Clone(d.summary.Warnings)
 	namespace := d.startNamespace()
 	if d.format.Folder != "" { // the package that it came in is no more
-		d.source = &format.Source{Docs: d.source.Docs}
+		d.source = &format.Source{Docs: d.source.Docs, Limits: d.limits}
 	}
 
 	// Secrets go first: a field that is left out later still tells which value
@@ -228,7 +228,7 @@ func (d *draft) keepFormat() error {
 	}
 	if d.source.Quoted {
 		d.report.Add("encoding", report.Changed, 1, format.DoubleEncoded.Mend)
-		d.source = &format.Source{Docs: d.source.Docs}
+		d.source = &format.Source{Docs: d.source.Docs, Limits: d.limits}
 	}
 	if err := d.alter(model.Agents[d.chosen]); err != nil {
 		return err
@@ -299,7 +299,7 @@ func (d *draft) mend() error {
 	for round := 0; ; round++ {
 		verdict := d.verdict
 		if d.source != d.Bundle.source {
-			verdict = func() *format.Verdict { return check(d.format, d.source) }
+			verdict = func() *format.Verdict { return d.format.Judge(d.source) }
 		}
 		v := verdict()
 		if len(v.Fixes()) == 0 || round == mostRounds {

@@ -203,7 +203,9 @@ func (d *draft) plan() Plan {
 }
 
 func (d *draft) fileName() string {
-	name := fileName(d.target, d.mask(d.agentName), agent.TimeAt(time.Now()))
+	const enough = 4096
+	beginning, _ := clip(d.mask(d.agentName), enough)
+	name := fileName(d.target, beginning, agent.TimeAt(time.Now()))
 	if d.usesAge() {
 		name += ageExtension
 	}

@@ -62,6 +62,9 @@ func (u *unwrapper) readFolder(folder *pack.Folder, packedSize int) error {
 	for _, reason := range slices.Sorted(maps.Keys(folder.Skipped)) {
 		u.leaveBehind(reason, folder.Skipped[reason])
 	}
+	if err := format.CheckFrontmatter(folder.Files, u.Limits); err != nil {
+		return err
+	}
 	location, err := format.Locate(folder.Files)
 	switch {
 	case err != nil:
@@ -107,11 +110,11 @@ func (u *unwrapper) readMember(file File) (*document.Doc, error) {
 		if !errors.Is(err, refusal.BadJSON) {
 			return doc, err
 		}
-		doc = document.File(file.Path, file.Data)
-		doc.Malformed = err
-		return doc, nil
+		text, tooLarge := u.parser.File(file.Path, file.Data)
+		text.Malformed = err
+		return text, tooLarge
 	}
-	return document.File(file.Path, file.Data), nil
+	return u.parser.File(file.Path, file.Data)
 }
 
 // Merge upserts a newer Agentfy package into b, by the importer's natural keys.
@@ -121,7 +124,7 @@ func (b *Bundle) Merge(newer *Bundle) (*Bundle, error) {
 		return nil, refusal.BadOption.Because("Only two Agentfy packages can be merged.").Try("Convert both to agentfy first.")
 	}
 	u := &unwrapper{format: b.format, source: &format.Source{Docs: b.format.Merge(b.source, newer.source)}}
-	u.Crypto = b.crypto
+	u.Crypto, u.Limits = b.crypto, b.limits
 	for _, item := range slices.Concat(b.leftBehind.Items, newer.leftBehind.Items) {
 		u.leftBehind.Add(item.Kind, item.Outcome, item.Count, item.Reason).Paths = slices.Clone(item.Paths)
 	}

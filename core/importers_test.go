@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/unbale/unbale/core"
 	"github.com/unbale/unbale/core/agent"
@@ -245,41 +244,4 @@ func TestALongNameIsNotRepeatedWhole(t *testing.T) {
 	out := export(t, b, to("agentfy"))
 	wantText(t, everything(t, out.Bundle), []string{"Potter Potter"}, strings.Repeat("Potter ", 30), strings.Repeat("Thrower ", 30))
 	wantEqual(t, "reported", counted(out.report, "names of people", report.Changed) > 0, true)
-}
-
-// Each of these takes under a second, and far longer if its loop is quadratic.
-func TestManyTimesLongIsCheap(t *testing.T) {
-	if testing.Short() {
-		t.Skip("measures time")
-	}
-	const many = 50_000
-	long := strings.Repeat(`a\n`, 300_000)
-	var skillFiles strings.Builder
-	for i := range 2 * many {
-		fmt.Fprintf(&skillFiles, `"%d":"",`, i)
-	}
-	blankLines := `{"files":{"SKILL.md":"---\na: b: c` + strings.Repeat(`\n`, 32_000) + `---\n"}}`
-	examples := []byte(`{"name":"` + long + `","messageExamples":[[` + repeated(many, `{"user":"u","content":{"text":"t"}}`) + `]]}`)
-	for name, c := range map[string]struct {
-		file    []byte
-		options core.ExportOptions
-	}{
-		"examples, mended":    {examples, to("character")},
-		"examples, converted": {examples, to("eliza")},
-		"a skill's files":     {lettaFile("", `"skills":[{"name":"a","files":{`+skillFiles.String()+`"SKILL.md":"a"}}]`), to("agentfy")},
-		"frontmatter":         {lettaFile("", `"skills":[`+repeated(100, blankLines)+`]`), to("agentfy")},
-		"results": {
-			lettaFile(`"messages":[{"role":"tool","tool_call_id":"`+long+`","approvals":[`+repeated(many, `{}`)+`]}]`, `"blocks":[{"id":"block-0"}]`),
-			core.ExportOptions{Omit: []string{"conversations"}, Exact: true},
-		},
-	} {
-		start := time.Now()
-		if _, err := tryExport(t, open(t, c.file), c.options); err != nil {
-			t.Errorf("%s: %v", name, err)
-		}
-		if took := time.Since(start); took > 20*time.Second {
-			t.Errorf("%s took %v", name, took)
-		}
-		t.Log(name, time.Since(start))
-	}
 }

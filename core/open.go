@@ -30,6 +30,7 @@ type Bundle struct {
 	model   *agent.Bundle
 	scanner *scan.Scanner
 	crypto  seal.Crypto
+	limits  limit.Limits
 	wrapping
 	summary Summary
 
@@ -63,25 +64,28 @@ func Open(ctx context.Context, data []byte, options OpenOptions) (*Bundle, error
 }
 
 func (u *unwrapper) bundle(sum func() [32]byte) (*Bundle, error) {
-	b := &Bundle{format: u.format, source: u.source, crypto: u.Crypto, wrapping: u.wrapping}
+	u.source.Limits = u.Limits
+	b := &Bundle{format: u.format, source: u.source, crypto: u.Crypto, limits: u.Limits, wrapping: u.wrapping}
 	var err error
 	if b.model, err = b.format.Read(b.source); err != nil {
 		return nil, refuse(err, nil)
 	}
-	b.scanner = newScanner(b.format, b.source)
+	if b.scanner, err = newScanner(b.format, b.source); err != nil {
+		return nil, refuse(err, nil)
+	}
 	b.mask = b.scanner.Masker()
-	b.verdict = sync.OnceValue(func() *format.Verdict { return check(b.format, b.source) })
+	b.verdict = sync.OnceValue(func() *format.Verdict { return b.format.Judge(b.source) })
 	b.digest = sum()
 	b.summary = b.summarise()
 	return b, nil
 }
 
-func newScanner(f *format.Format, src *format.Source) *scan.Scanner {
+func newScanner(f *format.Format, src *format.Source) (*scan.Scanner, error) {
 	var hints scan.Hints
 	if f.Hints != nil {
 		hints = f.Hints(src)
 	}
-	return scan.New(src.Docs, hints)
+	return scan.New(src.Docs, hints, src.Limits)
 }
 
 // refuse makes any error a refusal. Its words can hold names from the archive,

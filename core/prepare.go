@@ -69,7 +69,7 @@ func (b *Bundle) prepare(ctx context.Context, options SendOptions) (*Prepared, e
 
 // checkForImport returns what an import of the output would create.
 func (d *draft) checkForImport() (map[string]int, error) {
-	verdict := check(d.target, &format.Source{Docs: d.source.Docs, Upload: d.upload})
+	verdict := d.target.Judge(&format.Source{Docs: d.source.Docs, Upload: d.upload, Limits: d.limits})
 	if problems := verdict.Problems(); len(problems) > 0 {
 		place := document.Place{File: problems[0].File, Path: problems[0].Path}.String()
 		return nil, refusal.WouldBeRefused.Because("Nothing was sent, since %s would refuse it. %s", d.target.Platform,

@@ -87,7 +87,7 @@ func Admit(files []File, sizes []int, limits limit.Limits) (unwanted []int, err 
 }
 
 func (u *unwrapper) unwrap(data []byte) (err error) {
-	if u.layers++; u.layers > mostWrappers {
+	if u.layers++; u.layers > mostWrappers+1 { // the content is a layer too
 		return refusal.TooLarge.Because("The file is wrapped more than %d times over.", mostWrappers).Try("Unpack it yourself, and open what is inside.")
 	}
 	if u.layers > 1 && (pack.IsGzip(data) || pack.IsZip(data) || seal.IsEliza(data)) {

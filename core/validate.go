@@ -50,12 +50,6 @@ func (b *Bundle) Validate(ctx context.Context) (Validation, error) {
 	return v, nil
 }
 
-func check(f *format.Format, src *format.Source) *format.Verdict {
-	verdict := &format.Verdict{}
-	f.Check(src, verdict)
-	return verdict
-}
-
 // Scan looks for secrets, personal data and risky content.
 func (b *Bundle) Scan(ctx context.Context) (scan.Result, error) {
 	result, err := b.scanner.Findings(ctx, b.model)

@@ -16,22 +16,28 @@ type personaField struct {
 
 func (f personaField) text() Text { return Join(f.items, f.separator) }
 
-// fields returns the persona's lists that are not empty, bio first.
-func (p *Persona) fields() []personaField {
-	examples := make([]Text, len(p.Examples))
-	for i, example := range p.Examples {
-		examples[i] = transcript(example)
-	}
-	return slices.DeleteFunc([]personaField{
+// lists returns all but the example conversations.
+func (p *Persona) lists() []personaField {
+	return []personaField{
 		{"Bio", p.Bio, "\n"},
 		{"Character", p.Adjectives, ", "},
 		{"Interests", p.Topics, ", "},
 		{"Style", p.Style, "\n"},
 		{"Style in chats", p.ChatStyle, "\n"},
 		{"Style in posts", p.PostStyle, "\n"},
-		{"Example conversations", examples, "\n\n"},
 		{"Example posts", p.Posts, "\n\n"},
-	}, func(field personaField) bool { return len(field.items) == 0 })
+	}
+}
+
+// fields returns the persona's lists that are not empty, bio first.
+func (p *Persona) fields() []personaField {
+	examples := make([]Text, len(p.Examples))
+	for i, example := range p.Examples {
+		examples[i] = transcript(example)
+	}
+	lists := p.lists()
+	lists = slices.Insert(lists, len(lists)-1, personaField{"Example conversations", examples, "\n\n"})
+	return slices.DeleteFunc(lists, func(field personaField) bool { return len(field.items) == 0 })
 }
 
 func transcript(example []Line) Text {
@@ -82,11 +88,17 @@ func (c *Conversion) FillPlaceholders(text string) string {
 
 // Paragraphs joins the texts that are not blank, with an empty line between them.
 func Paragraphs(texts ...string) string {
-	var joined strings.Builder
+	texts = slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return strings.TrimSpace(text) == "" })
+	if len(texts) == 1 {
+		return texts[0]
+	}
+	size := 0
 	for _, text := range texts {
-		if strings.TrimSpace(text) == "" {
-			continue
-		}
+		size += len(text) + len("\n\n")
+	}
+	var joined strings.Builder
+	joined.Grow(size)
+	for _, text := range texts {
 		if sofar := joined.String(); sofar != "" {
 			ending := len(sofar) - len(strings.TrimRight(sofar, "\n"))
 			joined.WriteString("\n\n"[min(ending, 2):])
@@ -97,4 +109,14 @@ func Paragraphs(texts ...string) string {
 }
 
 // OneLine makes text fit for a heading.
-func OneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+func OneLine(text string) string {
+	var line strings.Builder
+	line.Grow(len(text))
+	for word := range strings.FieldsSeq(text) {
+		if line.Len() > 0 {
+			line.WriteByte(' ')
+		}
+		line.WriteString(word)
+	}
+	return line.String()
+}

@@ -73,6 +73,8 @@ type Doc struct {
 	saved  []byte // the bytes as they came, where Data differs
 	lines  bool   // JSON Lines: the root is an array without brackets or commas
 	spaced bool   // has white space between tokens
+	// knownUTF8 spares a second pass over the bytes.
+	knownUTF8 bool
 
 	nodes      []node
 	words      *vocabulary
@@ -86,7 +88,7 @@ type Doc struct {
 func File(path string, data []byte) *Doc {
 	doc := decoded(path, data)
 	kind := Text
-	if !utf8.Valid(doc.Data) && bytes.IndexByte(doc.Data, 0) >= 0 || hasBinarySignature(doc.Data) {
+	if doc.knownUTF8 = utf8.Valid(doc.Data); !doc.knownUTF8 && bytes.IndexByte(doc.Data, 0) >= 0 || hasBinarySignature(doc.Data) {
 		doc, kind = &Doc{Path: path, Data: data}, Binary
 	}
 	doc.nodes = []node{{end: uint32(len(doc.Data)), shape: shape(kind, 1)}}

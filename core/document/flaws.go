@@ -55,8 +55,12 @@ func nextFlawedEscape(raw []byte, from int) (at int, unit rune) {
 
 func flawsOf(raw []byte, escaped bool) (flaws Flaw) {
 	if !utf8.Valid(raw) {
-		flaws |= BadUTF8
+		flaws = BadUTF8
 	}
+	return flaws | flawsOfUTF8(raw, escaped)
+}
+
+func flawsOfUTF8(raw []byte, escaped bool) (flaws Flaw) {
 	if !escaped {
 		if bytes.IndexByte(raw, 0) >= 0 {
 			flaws |= NUL
@@ -88,7 +92,7 @@ func (v Value) NameFlaws() Flaw { return flawsOf(v.rawName(), true) }
 func (d *Doc) Flawed() []Value {
 	d.flawedOnce.Do(func() {
 		root := d.Root()
-		if root.Kind() == Binary || flawsOf(d.Data, root.Kind() != Text) == 0 {
+		if root.Kind() == Binary || (d.knownUTF8 || utf8.Valid(d.Data)) && flawsOfUTF8(d.Data, root.Kind() != Text) == 0 {
 			return
 		}
 		for v := range root.All() {

@@ -18,10 +18,10 @@ import (
 
 // A Parser indexes the files of one archive under one shared budget.
 type Parser struct {
-	ctx     context.Context
-	limits  limit.Limits
-	values  int
-	records int
+	ctx    context.Context
+	limits limit.Limits
+	// What has been spent of each limit; mayList is what is left of one.
+	values, records, wideMembers, garbage, mayList int
 
 	decoder jsontext.Decoder
 	input   bytes.Buffer
@@ -33,7 +33,7 @@ type Parser struct {
 
 // NewParser returns a parser that works within limits, which must be resolved.
 func NewParser(ctx context.Context, limits limit.Limits) *Parser {
-	return &Parser{ctx: ctx, limits: limits}
+	return &Parser{ctx: ctx, limits: limits, mayList: limits.Listed()}
 }
 
 func unlimited(ctx context.Context) *Parser {
@@ -43,7 +43,19 @@ func unlimited(ctx context.Context) *Parser {
 // JSON indexes a JSON file.
 func (p *Parser) JSON(path string, data []byte) (*Doc, error) {
 	doc := decoded(path, data)
-	return doc, p.index(doc)
+	if err := p.index(doc); err != nil {
+		return doc, err
+	}
+	return doc, p.countGarbage(doc)
+}
+
+// File is [File] within the budget.
+func (p *Parser) File(path string, data []byte) (*Doc, error) {
+	doc := File(path, data)
+	if doc.Root().Kind() == Binary {
+		return doc, nil
+	}
+	return doc, p.countGarbage(doc)
 }
 
 // Lines indexes a JSON Lines file. Blank lines are skipped, and a line that is
@@ -51,6 +63,9 @@ func (p *Parser) JSON(path string, data []byte) (*Doc, error) {
 func (p *Parser) Lines(path string, data []byte) (*Doc, error) {
 	doc := decoded(path, data)
 	doc.lines = true
+	if err := p.countGarbage(doc); err != nil {
+		return doc, err
+	}
 	return doc, p.index(doc)
 }
 
@@ -177,6 +192,11 @@ func (p *Parser) appendValue(data []byte, from, to int) error {
 			p.open = p.open[:len(p.open)-1]
 			closed := &p.nodes[at]
 			closed.end, closed.shape = uint32(end), shape(closed.kind(), len(p.nodes)-int(at))
+			if inObject && closed.size() > widestScanned {
+				if err := p.countMembers(at); err != nil {
+					return err
+				}
+			}
 			inObject = len(p.open) > 0 && p.nodes[p.open[len(p.open)-1]].kind() == Object
 		case inObject && nameAt == 0:
 			nameAt = start
@@ -190,8 +210,8 @@ func (p *Parser) appendValue(data []byte, from, to int) error {
 			var name uint32
 			if inObject {
 				name, nameAt = p.words.number(data, nameAt, start), 0
-			} else if isRecord(kind, len(p.open)) {
-				if err := p.countRecord(); err != nil {
+			} else if len(p.open) > 0 {
+				if err := p.countElement(kind, len(p.open)); err != nil {
 					return err
 				}
 			}
@@ -242,19 +262,6 @@ func slipAt(rest []byte) string {
 		return "has a quotation mark other than the straight double one"
 	}
 	return "has an unexpected character"
-}
-
-// isRecord says which array elements count against the limit on records: those
-// of a top-level list, and objects as deep as a Letta agent's messages.
-func isRecord(kind Kind, depth int) bool {
-	return depth == 1 || depth == 2 || kind == Object && (depth == 3 || depth == 4)
-}
-
-func (p *Parser) countRecord() error {
-	if p.records++; p.records > p.limits.Records {
-		return refusal.TooLarge.Because("The archive holds more than %s records.", limit.Count(p.limits.Records))
-	}
-	return nil
 }
 
 // grow makes room for as many nodes as the bytes so far predict, so that a

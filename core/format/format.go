@@ -5,6 +5,7 @@ package format
 import (
 	"github.com/unbale/unbale/core/agent"
 	"github.com/unbale/unbale/core/document"
+	"github.com/unbale/unbale/core/limit"
 	"github.com/unbale/unbale/core/report"
 	"github.com/unbale/unbale/core/scan"
 )
@@ -77,6 +78,8 @@ type Source struct {
 	Quoted bool
 	// Upload describes the package that the documents came in or go out in.
 	Upload Upload
+	// Limits are those that the archive was opened under.
+	Limits limit.Limits
 }
 
 // An Upload is a package as an importer's limits see it.

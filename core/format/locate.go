@@ -8,6 +8,7 @@ import (
 	"github.com/unbale/unbale/core/agent"
 	"github.com/unbale/unbale/core/document"
 	"github.com/unbale/unbale/core/format/internal/skill"
+	"github.com/unbale/unbale/core/limit"
 	"github.com/unbale/unbale/core/pack"
 	"github.com/unbale/unbale/core/refusal"
 )
@@ -162,4 +163,17 @@ func loneSkills(files []pack.File) (location Location) {
 func IsSkill(text []byte) bool {
 	frontmatter := skill.Parse(text)
 	return frontmatter.Name != "" || frontmatter.Description != ""
+}
+
+// CheckFrontmatter refuses files whose skills have more YAML than limits allow.
+func CheckFrontmatter(files []pack.File, limits limit.Limits) error {
+	budget := skill.NewBudget(limits)
+	for _, file := range files {
+		if strings.EqualFold(path.Base(file.Path), agent.SkillFile) {
+			if err := budget.Spend(document.File("", file.Data).Data); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }

@@ -11,7 +11,7 @@ import (
 
 // Stash returns the patch that deletes a value, which is noted if it says anything.
 func (v *Verdict) Stash(value document.Value) document.Patch {
-	if !value.IsEmpty() && len(v.fixes) < maxFixes {
+	if !value.IsEmpty() {
 		v.stashed = append(v.stashed, value)
 	}
 	return document.Delete(value)

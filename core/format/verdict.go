@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/unbale/unbale/core/document"
+	"github.com/unbale/unbale/core/limit"
 	"github.com/unbale/unbale/core/report"
 )
 
@@ -34,12 +35,26 @@ type Problem struct {
 	Mendable bool   `json:"mendable"`
 }
 
-const (
-	// MaxProblems is how many problems are listed; all are counted and mended.
-	MaxProblems = 1000
-	// Twice the limit on records: a file with more faults is not worth the memory.
-	maxFixes = 4_000_000
-)
+// MaxProblems is how many problems are listed; all are counted and mended.
+const MaxProblems = 1000
+
+var tooManyProblems = &Rule{Code: "too_many_problems"}
+
+// Judge runs the format's check, and stops it once it has found more faults than limits allow.
+func (f *Format) Judge(src *Source) (verdict *Verdict) {
+	verdict = &Verdict{mayFind: src.Limits.Problems()}
+	defer func() {
+		if cause := recover(); cause == tooManyProblems {
+			stopped := fault{rule: tooManyProblems, message: "The check stopped after " + limit.Count(src.Limits.Problems()) + " faults."}
+			verdict.listed = slices.Insert(verdict.listed[:min(len(verdict.listed), MaxProblems-1)], 0, stopped)
+			verdict.count, verdict.blocker, verdict.fixes = verdict.count+1, &stopped, nil
+		} else if cause != nil {
+			panic(cause)
+		}
+	}()
+	f.Check(src, verdict)
+	return verdict
+}
 
 // A Verdict collects what an importer would make of a file.
 type Verdict struct {
@@ -52,6 +67,7 @@ type Verdict struct {
 	Namespace      string
 
 	count   int
+	mayFind int
 	listed  []fault
 	blocker *fault
 	fixes   []document.Patch
@@ -82,9 +98,12 @@ func (v *Verdict) Fault(rule *Rule, at document.Value, member string, fix ...doc
 
 // FaultSaying is [Verdict.Fault] with a more exact message.
 func (v *Verdict) FaultSaying(message string, rule *Rule, at document.Value, member string, fix ...document.Patch) {
-	found := fault{rule, at, member, message, len(fix) > 0 && len(v.fixes) < maxFixes}
+	if v.mayFind--; v.mayFind < 0 {
+		panic(tooManyProblems) // leaves the loops of whichever check this is, for [Format.Judge]
+	}
+	found := fault{rule, at, member, message, len(fix) > 0}
 	if rule.Advisory {
-		v.Warn("%s", message)
+		v.warn(message)
 	} else if v.count++; len(v.listed) < MaxProblems {
 		v.listed = append(v.listed, found)
 	}
@@ -105,15 +124,17 @@ func (v *Verdict) FaultSaying(message string, rule *Rule, at document.Value, mem
 // Foresee lists the faults that check finds in the file as it will be once the
 // fixes so far are made. Their own fixes wait for the next round.
 func (v *Verdict) Foresee(check func(*Verdict)) {
-	var later Verdict
+	later := Verdict{mayFind: v.mayFind}
 	check(&later)
 	v.count += later.count
 	v.listed = append(v.listed, later.listed[:min(len(later.listed), MaxProblems-len(v.listed))]...)
 }
 
 // Warn adds a warning, once.
-func (v *Verdict) Warn(format string, args ...any) {
-	if warning := fmt.Sprintf(format, args...); len(v.Warnings) < MaxProblems && !slices.Contains(v.Warnings, warning) {
+func (v *Verdict) Warn(format string, args ...any) { v.warn(fmt.Sprintf(format, args...)) }
+
+func (v *Verdict) warn(warning string) {
+	if len(v.Warnings) < MaxProblems && !slices.Contains(v.Warnings, warning) {
 		v.Warnings = append(v.Warnings, warning)
 	}
 }

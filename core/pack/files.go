@@ -78,7 +78,8 @@ type collector struct {
 	Folder
 	limits limit.Limits
 	seen   map[string]int
-	stored int
+	// stored counts the bytes of the files that are read, and steps the folders in their paths.
+	stored, steps int
 }
 
 func newCollector(limits limit.Limits) *collector {
@@ -105,6 +106,10 @@ func (c *collector) admit(name string, size int, isDirectory, isRegular bool) (w
 	if reason != "" {
 		c.Skipped[reason] = append(c.Skipped[reason], name)
 		return "", nil
+	}
+	const usualDepth = 16
+	if c.steps += strings.Count(name, "/"); c.steps > usualDepth*limit.Default().Entries {
+		return "", refusal.TooManyEntries.Because("The archive's paths pass through more than %s folders in all.", limit.Count(usualDepth*limit.Default().Entries))
 	}
 	if c.stored += size; size < 0 || size > c.limits.UnpackedBytes || c.stored > c.limits.UnpackedBytes {
 		return "", tooLarge(c.limits)

@@ -57,7 +57,10 @@ func inflate(ctx context.Context, data, out []byte, limits limit.Limits) (size i
 	source := bytes.NewBuffer(data) // which the decoder reads in place
 	overflow := make([]byte, 32<<10)
 	var member gzip.Reader
-	for checked := 0; ; {
+	for checked, members := 0, 1; ; members++ {
+		if members > limit.Default().Entries {
+			return 0, refusal.TooManyEntries.Because("The gzip file has more than %s members.", limit.Count(members-1))
+		}
 		if err := member.Reset(source); err != nil {
 			return 0, damaged(err)
 		}

@@ -2,6 +2,7 @@ package scan
 
 import (
 	"bytes"
+	"iter"
 	"path"
 	"strings"
 
@@ -25,19 +26,25 @@ var isTemplateEnding = oneOf(".example .sample .template")
 
 // dotenvValues finds the values in a .env file that are credentials, by their
 // name or because they are nothing ordinary.
-func dotenvValues(text []byte) (hits []hit) {
-	start := 0
-	for line := range bytes.Lines(text) {
-		before, after, found := bytes.Cut(line, []byte("="))
-		name := bytes.TrimSpace(bytes.TrimPrefix(bytes.TrimLeft(before, "# \t"), []byte("export ")))
-		value := bytes.Trim(after, " \t\r\n\"'")
-		if found && wordAlphabet.holds(name) && !standsIn(value) && (strengthOf(name) != harmless || !isOrdinary(value) && !bytes.Contains(value, []byte(" "))) {
-			from := start + len(before) + 1 + bytes.Index(after, value)
-			hits = append(hits, hit{from, from + len(value), dotenvRule, string(name)})
+func dotenvValues(text []byte) iter.Seq[hit] {
+	return func(yield func(hit) bool) {
+		end := 0
+		for line := range bytes.Lines(text) {
+			end += len(line)
+			before, after, found := bytes.Cut(line, []byte("="))
+			if !found {
+				continue
+			}
+			name := bytes.TrimSpace(bytes.TrimPrefix(bytes.TrimLeft(before, "# \t"), []byte("export ")))
+			value := bytes.Trim(after, " \t\r\n\"'")
+			if wordAlphabet.holds(name) && !standsIn(value) && (strengthOf(name) != harmless || !isOrdinary(value) && !bytes.Contains(value, []byte(" "))) {
+				from := end - len(after) + bytes.Index(after, value)
+				if !yield(hit{from, from + len(value), dotenvRule, string(name)}) {
+					return
+				}
+			}
 		}
-		start += len(line)
 	}
-	return hits
 }
 
 var dotenvRule = &rule{

@@ -5,6 +5,8 @@ import (
 	"cmp"
 
 	"github.com/unbale/unbale/core/document"
+	"github.com/unbale/unbale/core/limit"
+	"github.com/unbale/unbale/core/refusal"
 )
 
 var fieldRule = &rule{
@@ -18,10 +20,24 @@ type fieldSet struct {
 	values map[document.Value]string
 	// names also has those of credentials without a value.
 	names map[string]bool
+	// spent counts what was taken or named. Past most, the set is incomplete.
+	spent, most int
 }
 
-func newFieldSet() *fieldSet {
-	return &fieldSet{values: map[document.Value]string{}, names: map[string]bool{}}
+func newFieldSet(limits limit.Limits) *fieldSet {
+	return &fieldSet{values: map[document.Value]string{}, names: map[string]bool{}, most: limits.CredentialFields()}
+}
+
+func (f *fieldSet) spend() (affordable bool) {
+	f.spent++
+	return f.spent <= f.most
+}
+
+func (f *fieldSet) err() error {
+	if f.spent <= f.most {
+		return nil
+	}
+	return refusal.TooLarge.Because("The archive has more than %s credential fields.", limit.Count(f.most))
 }
 
 func (f *fieldSet) has(v document.Value) bool {
@@ -52,6 +68,9 @@ func (f *fieldSet) name(name string) {
 
 // take notes a string in a place that is only for credentials.
 func (f *fieldSet) take(v document.Value, name string) {
+	if !f.spend() {
+		return
+	}
 	f.name(name)
 	if v.IsText() && !standsIn(v.Bytes()) {
 		f.values[v] = name
@@ -70,6 +89,9 @@ func (f *fieldSet) weigh(v document.Value, name []byte, s strength) {
 func (f *fieldSet) find(v document.Value) {
 	hasValue := false
 	for name, child := range v.Named() {
+		if f.spent > f.most {
+			return
+		}
 		if mayNameCredential(name) {
 			hasValue = hasValue || string(name) == "value" || string(name) == "content" && child.IsText()
 			f.examine(v, child, name)

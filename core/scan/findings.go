@@ -68,10 +68,11 @@ type lister struct {
 }
 
 // Findings searches the documents, and takes stock of the agents read from them.
-func (s *Scanner) Findings(ctx context.Context, bundle *agent.Bundle) (Result, error) {
+func (s *Scanner) Findings(ctx context.Context, bundle *agent.Bundle) (_ Result, err error) {
+	defer whenOutOfLeads(refuseInto(&err))
 	search := s.newSearch(ctx, allRules())
 	var l *lister
-	_, err := search.run(func() judge {
+	_, err = search.run(func() judge {
 		l = &lister{search: search, counts: map[*rule]int{}}
 		return l.judge
 	})

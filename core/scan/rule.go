@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-
-	"github.com/unbale/unbale/core/refusal"
 )
 
 // Nothing that a rule looks for is shorter than this.
@@ -35,11 +33,17 @@ type rule struct {
 	// the hit's end how far it has looked, and is not asked again before there.
 	match func(text []byte, start, end int) (h hit, found bool)
 	// sweep serves a rule without anchors. It too must work on escaped text.
-	sweep func(text []byte, found func(hit))
+	sweep func(text []byte, to sink)
 	// confirm, if set, has the last word on a hit. It and the match of a costly
 	// rule are a thousand times slower than the rest, and so are rationed.
 	confirm func(found []byte) bool
 	costly  bool
+}
+
+// A sink takes what a sweep finds, and counts the leads that it follows.
+type sink struct {
+	found func(hit)
+	spend func(leads int)
 }
 
 // A hit is one thing found. A rule may leave out the rule, and the label.
@@ -98,33 +102,23 @@ func (s *search) suspects(text []byte) bool {
 	return s.suspected || s.values.suspects(text)
 }
 
-const mostHits = 1_000_000
-
-// affords spends one costly check. When they run out, the scan says so.
-func (s *search) affords() bool {
-	const granted, bytesPerCheck = 10_000, 8 << 10
-	allowance := granted + s.total/bytesPerCheck
-	if s.costlyChecks++; s.costlyChecks == allowance+1 && s.host.Exists() {
-		s.unsearched = append(s.unsearched, unsearchedValue{s.host, "From here on, there was too much that resembles a command or a wallet's key to check it all."})
-	}
-	return s.costlyChecks <= allowance
-}
-
 // hitsIn returns what the rules find in decoded text, in order.
 func (s *search) hitsIn(text []byte) (hits []hit) {
 	if len(text) < shortestFind {
 		return nil
 	}
 	add := func(h hit, r *rule) {
-		if h.rule = cmp.Or(h.rule, r); len(hits) == mostHits {
-			s.err = refusal.TooLarge.Because("One text has more than a million findings, which is more than can be searched.")
-		} else if h.rule.confirm == nil || s.affords() && h.rule.confirm(text[h.start:h.end]) {
+		s.spend(perHit)
+		if h.rule = cmp.Or(h.rule, r); h.rule.confirm == nil || s.affords() && h.rule.confirm(text[h.start:h.end]) {
 			hits = append(hits, h)
 		}
 	}
 	var looked map[*rule]int
 	s.rules.anchors.find(text, func(r *rule, start, end int) bool {
-		if r.match == nil || start < looked[r] || r.near != nil && !r.near(text, start, end) || r.costly && !s.affords() {
+		if r.match == nil || r.near != nil && !r.near(text, start, end) {
+			return true
+		}
+		if s.spend(1); start < looked[r] || r.costly && !s.affords() {
 			return true
 		}
 		h, found := r.match(text, start, end)
@@ -138,7 +132,7 @@ func (s *search) hitsIn(text []byte) (hits []hit) {
 		return true
 	})
 	for _, r := range s.rules.sweepers {
-		r.sweep(text, func(h hit) { add(h, r) })
+		r.sweep(text, sink{found: func(h hit) { add(h, r) }, spend: s.spend})
 	}
 	s.values.find(text, func(h hit) { add(h, valueRule) })
 	return withoutOverlaps(hits)

@@ -13,7 +13,7 @@ func personalData() []*rule {
 		personal("card", "card number"), personal("home-folder", "home folder")
 	card.severity = High
 	email.sweep = sweepEmails
-	phone.sweep = func(text []byte, found func(hit)) { sweepNumbers(text, card, found) }
+	phone.sweep = func(text []byte, to sink) { sweepNumbers(text, card, to) }
 	home.anchors, home.match = []string{"/Users/", "/home/", `\Users\`}, matchHome
 	home.reason = "This path shows the name of someone's account."
 	return []*rule{email, phone, card, home}
@@ -28,7 +28,7 @@ var (
 	isNoProvider = oneOf("example domain yourdomain company yourcompany host server noreply")
 )
 
-func sweepEmails(text []byte, found func(hit)) {
+func sweepEmails(text []byte, to sink) {
 	for at := 0; ; at++ {
 		skip := bytes.IndexByte(text[at:], '@')
 		if skip < 0 {
@@ -40,8 +40,11 @@ func sweepEmails(text []byte, found func(hit)) {
 			start++
 		}
 		domain := bytes.TrimRight(text[at+1:domainName.span(text, at+1, 253)], ".-")
-		if start < at && isPersonalAddress(strings.ToLower(string(text[start:at])), strings.Split(strings.ToLower(string(domain)), ".")) {
-			found(hit{start: start, end: at + 1 + len(domain)})
+		if start == at || bytes.IndexByte(domain, '.') < 0 {
+			continue
+		}
+		if to.spend(1); isPersonalAddress(strings.ToLower(string(text[start:at])), strings.Split(strings.ToLower(string(domain)), ".")) {
+			to.found(hit{start: start, end: at + 1 + len(domain)})
 		}
 	}
 }
@@ -59,8 +62,8 @@ var (
 )
 
 // sweepNumbers looks at one byte in eight, as every number has more digits than that.
-func sweepNumbers(text []byte, card *rule, found func(hit)) {
-	const stride, shortestNumber, longestRun = 8, 9, 256
+func sweepNumbers(text []byte, card *rule, to sink) {
+	const stride, shortestNumber, longestRun, bytesPerLead = 8, 9, 256, 8
 	for at := stride - 1; at < len(text); at += stride {
 		if !numberAlphabet[text[at]] || text[at] == ' ' && !digits[text[at-1]] && text[at-1] != ')' {
 			continue
@@ -71,19 +74,49 @@ func sweepNumbers(text []byte, card *rule, found func(hit)) {
 		}
 		at = end - 1
 		run := text[start:end]
-		if bytes.ContainsAny(run, "+(-.") {
+		mayBePhone, mayBeCard := mayHold(run)
+		if mayBePhone || mayBeCard {
+			to.spend(1 + len(run)/bytesPerLead)
+		}
+		if mayBePhone {
 			for _, span := range phoneShape().FindAllIndex(run, -1) {
 				if h := (hit{start: start + span[0], end: start + span[1]}); standsAlone(text, h) && distinctBytes(digitsOf(text[h.start:h.end])) > 2 {
-					found(h)
+					to.found(h)
 				}
 			}
 		}
+		if !mayBeCard {
+			continue
+		}
 		for _, span := range cardShape().FindAllIndex(run, -1) {
 			if h := (hit{start: start + span[0], end: start + span[1], rule: card}); standsAlone(text, h) && passesLuhn(text[h.start:h.end]) {
-				found(h)
+				to.found(h)
 			}
 		}
 	}
+}
+
+// mayHold spares dates and decimal fractions from the expressions.
+func mayHold(run []byte) (phone, card bool) {
+	const shortestPhone, shortestCard = 10, 15
+	count, signs, streak, hasPlus := 0, 0, 0, false
+	inFraction := false
+	for i, b := range run {
+		switch {
+		case digits[b]:
+			if count++; !inFraction {
+				streak++
+			}
+			card = card || streak >= shortestCard
+		case b == ' ':
+			inFraction = false
+		case b == '-':
+			signs, inFraction = signs+1, false
+		default:
+			signs, streak, hasPlus, inFraction = signs+1, 0, hasPlus || b == '+', b == '.' && i > 0 && digits[run[i-1]]
+		}
+	}
+	return hasPlus || signs >= 2 && count >= shortestPhone, card
 }
 
 // standsAlone rules out a part of an id, a decimal fraction or a timestamp's offset.

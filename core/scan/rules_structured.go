@@ -85,7 +85,7 @@ func matchTelegram(text []byte, colon, _ int) (hit, bool) {
 
 // A Discord token has no prefix, but is so long that one look in each stretch
 // of its length cannot miss it. It begins with its bot's id in base64.
-func sweepDiscord(text []byte, found func(hit)) {
+func sweepDiscord(text []byte, into sink) {
 	const shortestID, longestID, shortest, longest = 23, 28, 58, 256
 	const stride = shortest - 7
 	for at := nextUnbroken(text, stride-1, stride); at >= 0; at = nextUnbroken(text, at+stride, stride) {
@@ -100,7 +100,7 @@ func sweepDiscord(text []byte, found func(hit)) {
 			parts, end := dottedParts(text, start, 3)
 			if len(parts) == 3 && parts[0] >= shortestID && parts[0] <= longestID && parts[1] >= 6 && parts[1] <= 7 && parts[2] >= 27 &&
 				looksRandom(text[end-parts[2]:end]) && !isPlaceholder(text[end-parts[2]:end]) {
-				found(hit{start: start, end: end})
+				into.found(hit{start: start, end: end})
 				start = end
 			}
 		}

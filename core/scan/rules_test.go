@@ -8,12 +8,17 @@ import (
 	"github.com/unbale/unbale/core/agent"
 	"github.com/unbale/unbale/core/document"
 	"github.com/unbale/unbale/core/internal/fixture"
+	"github.com/unbale/unbale/core/limit"
 	"github.com/unbale/unbale/core/scan"
 )
 
 func find(t *testing.T, doc *document.Doc) []scan.Finding {
 	t.Helper()
-	result, err := scan.New([]*document.Doc{doc}, scan.Hints{}).Findings(t.Context(), &agent.Bundle{})
+	scanner, err := scan.New([]*document.Doc{doc}, scan.Hints{}, limit.Default())
+	if err != nil {
+		t.Fatal(err)
+	}
+	result, err := scanner.Findings(t.Context(), &agent.Bundle{})
 	if err != nil {
 		t.Fatal(err)
 	}

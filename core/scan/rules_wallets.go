@@ -146,7 +146,7 @@ func isCalledSignature(before []byte) bool {
 	return bytes.HasSuffix(label, []byte("/tx/")) || bytes.HasSuffix(label, []byte("ignature"))
 }
 
-func sweepKeys(text []byte, found func(hit)) {
+func sweepKeys(text []byte, to sink) {
 	const shortest, longest, stride = 51, 88, 51 - 7
 	for at := nextUnbroken(text, stride-1, stride); at >= 0; at = nextUnbroken(text, at+stride, stride) {
 		start, end := base58.back(text, at, longest+1), base58.span(text, at, longest+1)
@@ -154,30 +154,30 @@ func sweepKeys(text []byte, found func(hit)) {
 			start++
 		}
 		if length := end - start; (length == shortest || length == shortest+1 || length >= longest-2 && length <= longest) && !isCalledSignature(text[:start]) {
-			found(hit{start: start, end: end})
+			to.found(hit{start: start, end: end})
 			at = end - 1
 		}
 	}
 }
 
-func sweepPhrases(text []byte, found func(hit)) {
+func sweepPhrases(text []byte, to sink) {
 	for at := phraseStride - 1; at < len(text); at += phraseStride {
 		if start, end := wordFrom(text, at); seedIndex(text[start:end]) >= 0 {
-			at = max(at, findPhrases(text, start, found))
+			at = max(at, findPhrases(text, start, to))
 		}
 	}
 }
 
 // findPhrases reads the whole run of listed words around the one at start, and
 // returns where it ends.
-func findPhrases(text []byte, start int, found func(hit)) (end int) {
+func findPhrases(text []byte, start int, to sink) (end int) {
 	for range longestPhrase {
 		gap := start
 		for gap > 0 && start-gap < 12 && (!letters[text[gap-1]] || gap > 1 && text[gap-2] == '\\') {
 			gap--
 		}
-		from, to := wordFrom(text, max(gap-1, 0))
-		if from >= start || seedIndex(text[from:to]) < 0 {
+		from, until := wordFrom(text, max(gap-1, 0))
+		if from >= start || seedIndex(text[from:until]) < 0 {
 			break
 		}
 		start = from
@@ -185,17 +185,20 @@ func findPhrases(text []byte, start int, found func(hit)) (end int) {
 	var words []hit
 	var indices []int
 	for end = start; len(words) < 4*longestPhrase; {
-		from, to := wordFrom(text, end)
-		index := seedIndex(text[from:to])
+		from, until := wordFrom(text, end)
+		index := seedIndex(text[from:until])
 		if index < 0 || from < end {
 			break
 		}
-		words, indices, end = append(words, hit{start: from, end: to}), append(indices, index), to
+		words, indices, end = append(words, hit{start: from, end: until}), append(indices, index), until
 	}
-	if len(words) >= shortestPhrase && isPhrase(text[:start], indices) {
+	if len(words) < shortestPhrase {
+		return end
+	}
+	if to.spend(len(words)); isPhrase(text[:start], indices) {
 		// The words around a phrase may be on the list too. Which of several
 		// windows is the true one cannot be told, so the whole run goes.
-		found(hit{start: words[0].start, end: end})
+		to.found(hit{start: words[0].start, end: end})
 	}
 	return end
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/unbale/unbale/core/document"
+	"github.com/unbale/unbale/core/limit"
 )
 
 // A Class is the sort of harm that a finding is about.
@@ -45,27 +46,33 @@ type Hints struct {
 type Scanner struct {
 	docs   []*document.Doc
 	hints  Hints
+	limits limit.Limits
 	fields *fieldSet
 	// known maps each secret found so far to what it is called.
 	known map[string]string
 }
 
 // New finds the credential fields in docs, which is quick: it reads no text.
-func New(docs []*document.Doc, hints Hints) *Scanner {
-	s := &Scanner{docs: docs, hints: hints, fields: newFieldSet(), known: map[string]string{}}
+func New(docs []*document.Doc, hints Hints, limits limit.Limits) (*Scanner, error) {
+	s := &Scanner{docs: docs, hints: hints, limits: limits, fields: newFieldSet(limits), known: map[string]string{}}
 	for _, vault := range hints.Vaults {
 		s.fields.vault(vault, "")
 	}
 	for _, doc := range docs {
 		s.fields.find(doc.Root())
 		if isDotenv(doc.Root()) {
-			for _, h := range dotenvValues(doc.Data) {
-				s.fields.name(h.label)
+			for h := range dotenvValues(doc.Data) {
+				if s.fields.name(h.label); !s.fields.spend() {
+					break
+				}
 			}
 		}
 	}
+	if err := s.fields.err(); err != nil {
+		return nil, err
+	}
 	s.fields.learnInto(s.known)
-	return s
+	return s, nil
 }
 
 // Credentials returns the names of the credential fields, sorted.
@@ -83,7 +90,8 @@ func (s *Scanner) Credentials() []string {
 func (s *Scanner) Masker() func(string) string {
 	search := s.newSearch(context.Background(), secretRules())
 	_ = search.learnValues() // past the limit on values, the rules alone still apply
-	return func(text string) string {
+	return func(text string) (masked string) {
+		defer whenOutOfLeads(func() { masked = markerOpening + "a text with too much to search]" })
 		search := *search // each text has its own allowance, and callers may be concurrent
 		hits := slices.DeleteFunc(search.hitsIn([]byte(text)), func(h hit) bool { return !h.rule.certain })
 		return string(withMarkers([]byte(text), hits))
@@ -91,7 +99,9 @@ func (s *Scanner) Masker() func(string) string {
 }
 
 // Mask hides the secrets in text that their shape gives away.
-func Mask(text string) string { return New(nil, Hints{}).Masker()(text) }
+func Mask(text string) string {
+	return (&Scanner{limits: limit.Default(), known: map[string]string{}}).Masker()(text)
+}
 
 // MaskJSON parses an object or array, with mask applied to each of its strings.
 func MaskJSON(raw []byte, mask func(string) string) document.Value {
@@ -155,7 +165,8 @@ func (t *Tally) add(name string, place func() string) {
 
 // Remove returns the patches that take secrets, and whatever else was chosen,
 // out of the documents.
-func (s *Scanner) Remove(ctx context.Context, choice Choice) (Removal, error) {
+func (s *Scanner) Remove(ctx context.Context, choice Choice) (_ Removal, err error) {
+	defer whenOutOfLeads(refuseInto(&err))
 	rules := secretRules()
 	if choice.Personal || len(choice.Fingerprints) > 0 {
 		rules = allRules()

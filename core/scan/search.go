@@ -30,7 +30,7 @@ type search struct {
 	learned bool
 	recent  *harmlessTexts
 	// suspect sets suspected. It is made once, not for each of a million strings.
-	suspect   func(hit)
+	suspect   sink
 	suspected bool
 	judge     judge
 	err       error
@@ -43,7 +43,7 @@ type search struct {
 	unset      map[document.Value]bool
 	unsearched []unsearchedValue
 
-	done, total, checked, costlyChecks int
+	done, total, checked, costlyChecks, leads, mostLeads int
 }
 
 type unsearchedValue struct {
@@ -52,8 +52,8 @@ type unsearchedValue struct {
 }
 
 func (s *Scanner) newSearch(ctx context.Context, rules *ruleSet) *search {
-	found := &search{Scanner: s, ctx: ctx, rules: rules, known: maps.Clone(s.known), unset: map[document.Value]bool{}}
-	found.suspect = func(hit) { found.suspected = true }
+	found := &search{Scanner: s, ctx: ctx, rules: rules, known: maps.Clone(s.known), unset: map[document.Value]bool{}, mostLeads: s.limits.Leads()}
+	found.suspect = sink{found: func(hit) { found.suspected = true }, spend: found.spend}
 	for _, object := range s.hints.Unset {
 		found.unset[object] = true
 	}
@@ -83,7 +83,7 @@ func (s *search) run(newJudge func() judge) (patches []document.Patch, err error
 		if err := s.learnValues(); err != nil {
 			return nil, err
 		}
-		s.judge, s.unsearched, s.done, s.checked, s.costlyChecks, patches = newJudge(), nil, 0, 0, 0, nil
+		s.judge, s.unsearched, s.done, s.checked, s.costlyChecks, s.leads, patches = newJudge(), nil, 0, 0, 0, 0, nil
 		for _, doc := range s.docs {
 			s.host, s.trail = doc.Root(), append(s.trail[:0], doc.Root())
 			if path, changed := s.clean([]byte(doc.Path)); changed {
@@ -227,9 +227,16 @@ func (s *search) cleanWithin(v document.Value, text []byte) ([]byte, bool) {
 	s.nesting++
 	defer func() { s.nesting-- }()
 
+	if len(text) > 0 && mayBeNested(text) {
+		s.spend(1) // what turns out not to be JSON has cost as much
+	}
 	if nested := document.Nested(text); nested.Exists() {
-		fields := newFieldSet()
-		fields.find(nested)
+		const perDocument, valuesPerLead = 1, 16
+		fields := newFieldSet(s.limits)
+		if fields.find(nested); fields.err() != nil {
+			panic(outOfLeads{})
+		}
+		s.spend(perDocument + nested.Size()/valuesPerLead + perHit*fields.spent)
 		for field, name := range fields.values {
 			s.learn(field.Bytes(), name)
 		}
@@ -265,7 +272,11 @@ func embeddedFile(v document.Value, text []byte) (prefix, file []byte, ok bool) 
 func (s *search) clean(text []byte) (cleaned []byte, changed bool) {
 	hits := s.hitsIn(text)
 	if at := len(s.trail) - 1; at >= 0 && isDotenv(s.trail[at]) {
-		hits = withoutOverlaps(append(hits, dotenvValues(text)...))
+		for h := range dotenvValues(text) {
+			s.spend(perHit)
+			hits = append(hits, h)
+		}
+		hits = withoutOverlaps(hits)
 	}
 	var going []hit
 	for i, h := range hits {

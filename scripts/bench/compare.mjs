@@ -1,13 +1,12 @@
 // Times Unbale's JavaScript API beside baseline.js, alternating them in one Chromium page. See README.md.
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
-import { createServer } from "node:http";
-import { extname, join } from "node:path";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { buffer } from "node:stream/consumers";
 import { parseArgs } from "node:util";
 import { chromium } from "@playwright/test";
 import { PASSWORD, elizaPayload, lettaFile, openEliza, sealEliza } from "./inputs.mjs";
+import { BLANK_PAGE, median, serve } from "./measure.mjs";
 
 const { values: options } = parseArgs({ options: {
   lib: { type: "string" }, mb: { type: "string", default: "15" }, seed: { type: "string", default: "1" },
@@ -26,20 +25,11 @@ const inputOf = { open: "clean", scan: "leaky", reseal: "clean", redact: "leaky"
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 const roots = { bench: here("."), zod: here("../../node_modules/zod"), lib: options.lib };
 const outputs = {};
-const server = createServer(async (request, response) => {
-  const [, root, ...rest] = new URL(request.url, "http://localhost").pathname.split("/");
-  if (root === "output") {
-    outputs[rest[0]] = await buffer(request);
-    return response.end();
-  }
-  try {
-    const body = root === "" ? "<!doctype html>" : root === "input" ? inputs[rest[0]] : readFileSync(join(roots[root], ...rest));
-    const type = { ".js": "text/javascript", ".mjs": "text/javascript", ".wasm": "application/wasm" }[extname(rest.at(-1) ?? "")];
-    response.writeHead(200, { "content-type": type ?? "text/html" }).end(body);
-  } catch {
-    response.writeHead(404).end();
-  }
-}).listen(0, "127.0.0.1");
+const server = await serve(async (url, request) => {
+  const [, root, ...rest] = url.split("/");
+  if (root === "output") return void (outputs[rest[0]] = await buffer(request));
+  return root === "" ? BLANK_PAGE : root === "input" ? inputs[rest[0]] : join(roots[root], ...rest);
+});
 
 async function measure({ job, input, password, next, runs, overV1Limit, withProduct }) {
   const file = new Uint8Array(await (await fetch(`/input/${input}`)).arrayBuffer());
@@ -96,8 +86,7 @@ function fault(job, { baseline, unbale }) {
 const executablePath = execFileSync(process.execPath, [here("../chrome.mjs")], { encoding: "utf8" }).trim();
 const browser = await chromium.launch({ executablePath, args: ["--disable-background-networking"] });
 const page = await browser.newPage();
-await page.goto(`http://127.0.0.1:${server.address().port}/`);
-const median = (times) => times.toSorted((a, b) => a - b)[times.length >> 1];
+await page.goto(server.url);
 const ratios = [];
 const faults = [];
 for (const job of options.jobs?.split(",") ?? Object.keys(inputOf)) {

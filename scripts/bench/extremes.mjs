@@ -1,13 +1,10 @@
 // Measures what no single job shows: the floor, the module's size, a cold start, many files in a row, and the largest file.
-import { once } from "node:events";
 import { readFileSync } from "node:fs";
-import { createServer } from "node:http";
-import { extname, join } from "node:path";
+import { join } from "node:path";
 import { brotliCompressSync, constants, gzipSync } from "node:zlib";
 import { chromium } from "@playwright/test";
 import { elizaPayload, PASSWORD, sealEliza } from "./inputs.mjs";
-
-const median = (numbers) => Math.round(numbers.toSorted((a, b) => a - b)[numbers.length >> 1]);
+import { BLANK_PAGE, median, serve } from "./measure.mjs";
 
 /** Ten copies of one agent's messages, since no JavaScript string holds 500 MiB with room to spare. */
 function largestArchive() {
@@ -18,22 +15,13 @@ function largestArchive() {
 }
 
 const inputs = {
-  "/blank": () => "<!doctype html>",
+  "/blank": () => BLANK_PAGE,
   "/usual.gz": () => gzipSync(JSON.stringify(elizaPayload({ bytes: 15e6, seed: 3 }))),
   "/small.bin": () => sealEliza(elizaPayload({ bytes: 2e6, seed: 3 }), PASSWORD, 1000),
   "/largest.bin": largestArchive,
 };
-const server = createServer(({ url }, response) => {
-  const type = { "": "text/html", ".js": "text/javascript", ".css": "text/css", ".wasm": "application/wasm" }[extname(url)];
-  try {
-    const body = inputs[url]?.() ?? readFileSync(join("dist", url.startsWith("/lib/") ? "" : "site", url === "/" ? "index.html" : url));
-    response.writeHead(200, { "content-type": type ?? "application/octet-stream" }).end(body);
-  } catch {
-    response.writeHead(404).end();
-  }
-});
-await once(server.listen(0, "127.0.0.1"), "listening");
-const site = `http://127.0.0.1:${server.address().port}/`;
+const server = await serve((url) => inputs[url]?.() ?? join("dist", url.startsWith("/lib/") ? "" : "site", url === "/" ? "index.html" : url));
+const site = server.url;
 
 async function inFreshBrowser(use) {
   const browser = await chromium.launch({ executablePath: process.env.CHROME_PATH });
@@ -96,17 +84,48 @@ async function reseal({ url, rounds, password }) {
   return results;
 }
 
-for (const [step, times] of Object.entries(await onBlankPage(floor))) console.log(`${step} alone, at 15 MB: ${median(times)} ms`);
+for (const [step, times] of Object.entries(await onBlankPage(floor))) console.log(`${step} alone, at 15 MB: ${Math.round(median(times))} ms`);
 
-const coldStarts = [];
-for (let launch = 0; launch < 5; launch++) {
-  coldStarts.push(await inFreshBrowser(async (page) => {
-    await page.goto(site);
-    await page.locator("button:text-is('Letta')").dispatchEvent("click");
-    return (await page.waitForFunction(() => document.querySelector(".tiles") && performance.now())).jsonValue();
-  }));
+/** Runs before the page's own script, and acts as soon as there is something to act on. */
+function actAtOnce({ archive, password }) {
+  const find = (selector, text) => [...document.querySelectorAll(selector)].find((element) => !text || element.textContent === text);
+  const paste = () => {
+    const clipboardData = new DataTransfer();
+    clipboardData.items.add(new File([new Uint8Array(archive)], "small.eliza-agent"));
+    dispatchEvent(new ClipboardEvent("paste", { clipboardData }));
+  };
+  const unlock = (field) => {
+    field.value = password;
+    field.dispatchEvent(new Event("input"));
+    field.form.requestSubmit();
+  };
+  globalThis.shown = new Promise((resolve) => {
+    const steps = [
+      [() => find("button", "Letta"), archive ? paste : (button) => button.click()],
+      ...(archive ? [[() => find("[type=password]"), unlock]] : []),
+      [() => find(".tiles"), () => requestAnimationFrame(() => resolve(performance.now()))],
+    ];
+    new MutationObserver(() => {
+      const element = steps[0]?.[0]();
+      if (element) steps.shift()[1](element);
+    }).observe(document, { subtree: true, childList: true });
+  });
 }
-console.log(`From a cold load to a sample on screen: ${median(coldStarts)} ms`);
+
+const SETTLING_MS = 1000; // a browser that has just been launched is still busy with itself
+const smallArchive = [...sealEliza(elizaPayload({ bytes: 1e4, seed: 3 }))];
+for (const [what, archive] of [["the Letta sample"], ["a small Eliza archive, unlocked,", smallArchive]]) {
+  const times = [];
+  for (let launch = 0; launch < 5; launch++) {
+    times.push(await inFreshBrowser(async (page) => {
+      await page.addInitScript(actAtOnce, { archive, password: PASSWORD });
+      await page.waitForTimeout(SETTLING_MS);
+      await page.goto(site);
+      return page.evaluate(() => globalThis.shown);
+    }));
+  }
+  console.log(`From a cold load to ${what} on screen: ${Math.round(median(times))} ms`);
+}
 
 const many = await onBlankPage(reseal, { url: "/small.bin", rounds: 200, password: PASSWORD });
 console.log(`The 10th file of 2 MB in a row: ${many[9]}; the 200th: ${many[199]}`);

@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { createUnbale } from "../../dist/lib/unbale.js";
 import { PASSWORD } from "./inputs.mjs";
+import { median, watchMemory } from "./measure.mjs";
 import { shapes, writeShape } from "./shapes.mjs";
 
 const { values: options } = parseArgs({ options: {
@@ -35,27 +36,22 @@ const features = {
   prepare: { api: (bundle) => bundle.prepare({ target: "raw", url: "https://upload.example/", format: "letta" }) },
 };
 
-async function median(run) {
+async function medianTime(run) {
   const times = [];
   for (let i = 0; i < Number(options.runs); i++) {
     const start = performance.now();
     await run();
     times.push(performance.now() - start);
   }
-  return Math.round(times.sort((a, b) => a - b)[times.length >> 1]);
+  return Math.round(median(times));
 }
 
-// Each of the worker's answers says how large the module's memory has grown.
-let moduleMemory = 0;
-process.on("worker", (worker) => worker.on("message", (message) => {
-  moduleMemory = Math.max(moduleMemory, message.value?.memory ?? 0);
-}));
+const moduleMemory = watchMemory();
 
 const timers = {
   async api(file, name) {
     const bytes = readFileSync(file);
     const unbale = await createUnbale();
-    moduleMemory = 0;
     const run = async () => {
       const bundle = await unbale.open(bytes, { password: PASSWORD });
       await features[name].api(bundle);
@@ -63,7 +59,7 @@ const timers = {
     };
     try {
       await run();
-      return `${await median(run)} ms, ${Math.round(moduleMemory / 1e6)} MB`;
+      return `${await medianTime(run)} ms, ${Math.round(moduleMemory() / 1e6)} MB`;
     } catch (error) {
       return error.code;
     } finally {
@@ -73,7 +69,7 @@ const timers = {
   async cli(file, name) {
     if (!features[name].cli) return "";
     try {
-      return `${await median(() => execFileSync(process.execPath, ["dist/lib/cli.js", ...features[name].cli(file)], { env, stdio: "ignore" }))} ms`;
+      return `${await medianTime(() => execFileSync(process.execPath, ["dist/lib/cli.js", ...features[name].cli(file)], { env, stdio: "ignore" }))} ms`;
     } catch (error) {
       return `exit ${error.status}`;
     }

@@ -29,8 +29,8 @@ func (v vector) with(password string) vector {
 	return v
 }
 
-func cases() []vector {
-	return slices.Concat(strangeFiles(), containers(), zips(), ageFiles(), limits(), exports())
+func smallCases() []vector {
+	return slices.Concat(strangeFiles(), containers(), zips(), ageFiles(), smallLimits(), exports(), handoffs())
 }
 
 func strangeFiles() []vector {
@@ -49,7 +49,6 @@ func strangeFiles() []vector {
 		opens("gzip-members-and-zeros", slices.Concat(gzipped([]byte(character[:9])), gzipped([]byte(character[9:])), make([]byte, 9))),
 		refused("gzip-trailing-bytes", "damaged", "", append(gzipped([]byte(character)), "and more after the end"...)),
 		refused("gzip-cut-trailer", "damaged", "cut short", gzipped([]byte(character))[:len(gzipped([]byte(character)))-2]),
-		refused("gzip-seven-times", "too_large", "wrapped", gzipped(gzipped(gzipped(gzipped(gzipped(gzipped(gzipped([]byte(character))))))))),
 	}
 }
 
@@ -115,32 +114,6 @@ func ageFiles() []vector {
 	}
 }
 
-// limits gives each its two sides. All but depth are lowered, to keep the files small.
-func limits() (vectors []vector) {
-	nested := func(depth int) []byte {
-		return replaced([]byte(character), `"a"`, strings.Repeat("[", depth-2)+strings.Repeat("]", depth-2))
-	}
-	vectors = []vector{opens("depth-at-limit", nested(256)), refused("depth-over-limit", "too_large", "256 levels", nested(257))}
-	for _, l := range []struct {
-		name, refusal, says string
-		needs               int
-		data                []byte
-	}{
-		{"packedBytes", "too_large", "limit", len(character), []byte(character)},
-		{"unpackedBytes", "too_large", "unpacks", len(character), gzipped([]byte(character))},
-		{"entries", "too_many_entries", "entries", 2, zipped(nil, "SOUL.md", "USER.md")},
-		{"records", "too_large", "records", 2, []byte(character)},
-		{"values", "too_large", "values", 5, []byte(character)},
-		{"iterations", "too_large", "rounds", 9, sealed(password, 9, gzipped([]byte(payload)))},
-	} {
-		at, over := opens(l.name+"-at-limit", l.data), refused(l.name+"-over-limit", l.refusal, l.says, l.data)
-		at.Open = options{"password": password, "limits": options{l.name: l.needs}}
-		over.Open = options{"password": password, "limits": options{l.name: l.needs - 1}}
-		vectors = append(vectors, at, over)
-	}
-	return append(vectors, vector{Name: "limit-raised", Refusal: "bad_option", Open: options{"limits": options{"depth": 257}}, data: []byte(character)})
-}
-
 func exports() []vector {
 	export := func(name, refusal string, data []byte, with options) vector {
 		return vector{Name: "export-" + name, Refusal: refusal, Export: with, data: data}
@@ -155,6 +128,8 @@ func exports() []vector {
 		export("secrets-in-clear", "secrets_need_encryption", dot, options{"keepSecrets": true}),
 		export("unknown-format", "bad_option", dot, options{"format": "pdf"}),
 		export("two-agents", "choose_agent", []byte(`{"agents":[{"name":"A"},{"name":"B"}]}`), options{"format": "character"}),
+		{Name: "export-cancelled", First: "cancel", Refusal: "cancelled", Export: options{}, data: dot},
+		{Name: "export-closed", First: "close", NotIn: "go", Refusal: "closed", Export: options{}, data: dot},
 		export("nothing-left", "nothing_left", zipped(nil, "MEMORY.md"), options{"omit": []string{"memories"}}),
 	}
 }

@@ -1,10 +1,12 @@
 // Command vectors writes testdata/vectors: small files of one case each, with
 // the refusal that each must give. It uses none of core, so that the two cannot
-// share a mistake. Run it from the project's root.
+// share a mistake. Run it from the project's root. With -large it writes
+// testdata/large instead, which has both sides of each limit at its usual size.
 package main
 
 import (
 	"encoding/json"
+	"flag"
 	"log"
 	"os"
 	"path/filepath"
@@ -13,10 +15,17 @@ import (
 // A vector is one case. Refusal is empty if it must succeed.
 type vector struct {
 	Name string `json:"name"`
-	// Open and Export are the options of those calls. Without Export, opening is all.
-	Open    options `json:"open,omitempty"`
-	Export  options `json:"export,omitzero"`
-	Refusal string  `json:"refusal"`
+	// Open, Export and Send are the options of those calls. Without the last two, opening is all.
+	Open   options `json:"open,omitempty"`
+	Export options `json:"export,omitzero"`
+	Send   options `json:"send,omitzero"`
+	// Outcome is what a stand-in for the network makes of the request.
+	Outcome options `json:"outcome,omitzero"`
+	// First is done between opening and the next call: "cancel" or "close".
+	First string `json:"first,omitempty"`
+	// NotIn names where the case cannot arise: "go" or "node".
+	NotIn   string `json:"notIn,omitempty"`
+	Refusal string `json:"refusal"`
 	// Says is a part of the message, so that failing for another reason is caught.
 	Says string `json:"says,omitempty"`
 	data []byte
@@ -25,7 +34,12 @@ type vector struct {
 type options = map[string]any
 
 func main() {
-	const folder = "testdata/vectors"
+	large := flag.Bool("large", false, "write testdata/large")
+	flag.Parse()
+	folder, cases := "testdata/vectors", smallCases
+	if *large {
+		folder, cases = "testdata/large", largeCases
+	}
 	check(os.RemoveAll(folder))
 	check(os.MkdirAll(folder, 0o750))
 	all := cases()

@@ -26,6 +26,7 @@ function contentOf(path) {
     case "": return String(read("dist/site/index.html")).replace("</body>", `${script("walk.js")}</body>`);
     case "listing": return `<!doctype html>${script("lib/unbale-preview.js")}<unbale-preview src="agent.af"></unbale-preview>${script("walk.js")}`;
     case "walk.js": return read("tests/engines/walk.js");
+    case "vectors.js": return read("tests/vectors.js");
     case "password": return NEW_PASSWORD;
     case "agent.af": return lettaFile({ said: `When is high tide? ${FAKE_TOKEN}` });
     case "vectors": return read("testdata/vectors", name);

@@ -91,10 +91,10 @@ async function usePage(password) {
 
 async function useApi(destination) {
   const unbale = await (await import("/lib/unbale.js")).createUnbale();
+  const { outcomeOf } = await import("/vectors.js");
   const outcomes = [];
   for (const vector of await (await fetch("/vectors/index.json")).json()) {
-    outcomes.push(await unbale.open(await bytesOf(`/vectors/${vector.name}.bin`), vector.open)
-      .then((bundle) => vector.export && bundle.export(vector.export)).then(() => "", (error) => error.code));
+    outcomes.push(await outcomeOf(unbale, vector, await bytesOf(`/vectors/${vector.name}.bin`)));
   }
   await post("vectors", JSON.stringify(outcomes));
   await (await unbale.open(await bytesOf("/agent.af"))).send({ target: "eliza", url: destination });

@@ -1,21 +1,15 @@
-// core/vectors_test.go runs the same files natively and in the browser.
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { after, test } from "node:test";
 import { createUnbale } from "../../dist/lib/unbale.js";
+import { outcomeOf } from "../vectors.js";
 
-const read = (name) => readFile(new URL(`../../testdata/vectors/${name}`, import.meta.url));
+const read = (name) => readFile(new URL(`../../testdata/${process.env.UNBALE_VECTORS ?? "vectors"}/${name}`, import.meta.url));
 const unbale = await createUnbale();
 after(() => unbale.close());
 
-for (const vector of JSON.parse(await read("index.json"))) {
+for (const vector of JSON.parse(await read("index.json")).filter(({ notIn }) => notIn !== "node")) {
   test(vector.name, async () => {
-    const attempt = async () => {
-      const bundle = await unbale.open(await read(`${vector.name}.bin`), vector.open);
-      if (vector.export) await bundle.export(vector.export);
-      await bundle.close();
-    };
-    if (vector.refusal) await assert.rejects(attempt, (error) => error.code === vector.refusal && error.message.includes(vector.says ?? ""));
-    else await assert.doesNotReject(attempt);
+    assert.equal(await outcomeOf(unbale, vector, await read(`${vector.name}.bin`)), vector.refusal);
   });
 }

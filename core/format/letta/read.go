@@ -8,6 +8,7 @@ import (
 	"github.com/unbale/unbale/core/document"
 	"github.com/unbale/unbale/core/format"
 	"github.com/unbale/unbale/core/format/internal/skill"
+	"github.com/unbale/unbale/core/limit"
 	"github.com/unbale/unbale/core/refusal"
 )
 
@@ -38,9 +39,13 @@ func read(src *format.Source) (*agent.Bundle, error) {
 	if f.Get("agents").Len() > mostAgents {
 		return nil, refusal.TooLarge.Because("The file holds more than 1,000 agents.").Try("Export the agents in smaller groups.")
 	}
+	skills, err := readSkills(f.Get("skills"), src.Limits)
+	if err != nil {
+		return nil, err
+	}
 	r := &reader{
 		file: f, blocks: f.byID("blocks"), tools: f.byID("tools"), files: map[string][]document.Value{},
-		skills: readSkills(f.Get("skills")), servers: readServers(f.Get("mcp_servers")), used: map[document.Value]bool{},
+		skills: skills, servers: readServers(f.Get("mcp_servers")), used: map[document.Value]bool{},
 	}
 	for stored := range f.Get("files").Objects() {
 		source := stored.Get("source_id").Text()
@@ -51,7 +56,12 @@ func read(src *format.Source) (*agent.Bundle, error) {
 		bundle.Layout = "legacy layout"
 	}
 	for source := range f.agents() {
-		bundle.Agents = append(bundle.Agents, r.readAgent(source))
+		for _, list := range []string{"block_ids", "tool_ids", "tools", "memory_blocks", "core_memory"} {
+			r.referredTo += entrySize * source.Get(list).Len()
+		}
+		if r.referredTo <= len(f.Raw())+mostShared {
+			bundle.Agents = append(bundle.Agents, r.readAgent(source))
+		}
 		if r.referredTo > len(f.Raw())+mostShared {
 			return nil, refusal.TooLarge.Because("The file's agents share more than 64 MiB of blocks, tools, files and skills between them.").
 				Try("Export the agents in smaller groups.")
@@ -178,8 +188,13 @@ func readServers(servers document.Value) (tools []agent.Tool) {
 	return tools
 }
 
-func readSkills(list document.Value) (skills []agent.Skill) {
+func readSkills(list document.Value, limits limit.Limits) (skills []agent.Skill, err error) {
+	// A package holds no more files, whatever limit the caller has put on packages.
+	budget, room := skill.NewBudget(limits), limit.Default().Entries
 	for source := range list.Objects() {
+		if room -= max(source.Get("files").Size()-1, 1); room < 0 {
+			return nil, refusal.TooManyEntries.Because("The skills have more than %s files.", limit.Count(limit.Default().Entries))
+		}
 		s := agent.Skill{Source: source, Name: agent.TextOf(source.Get("name")), URL: agent.TextOf(source.Get("source_url"))}
 		latest := map[string]int{}
 		for file := range source.Get("files").Members() {
@@ -190,10 +205,14 @@ func readSkills(list document.Value) (skills []agent.Skill) {
 				latest[entry.Path], s.Files = len(s.Files), append(s.Files, entry)
 			}
 		}
-		s.Description = agent.Made(skill.Parse(s.Main().PeekBytes()).Description)
+		main := s.Main().PeekBytes()
+		if err := budget.Spend(main); err != nil {
+			return nil, err
+		}
+		s.Description = agent.Made(skill.Parse(main).Description)
 		skills = append(skills, s)
 	}
-	return skills
+	return skills, nil
 }
 
 func (r *reader) readDocuments(source document.Value, a *agent.Agent) {

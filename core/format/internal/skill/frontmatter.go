@@ -11,6 +11,8 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/unbale/unbale/core/agent"
+	"github.com/unbale/unbale/core/limit"
+	"github.com/unbale/unbale/core/refusal"
 )
 
 // Frontmatter is what a SKILL.md says of itself.
@@ -30,6 +32,24 @@ type Frontmatter struct {
 
 // Real frontmatter is a few lines; parsing more only serves a hostile file.
 const longest = 32 << 10
+
+// A Budget bounds the frontmatter of all the skills in an archive.
+type Budget struct{ most, spent int }
+
+// NewBudget returns the budget that limits allow.
+func NewBudget(limits limit.Limits) *Budget { return &Budget{most: limits.Frontmatter()} }
+
+// Spend counts a SKILL.md that is about to be parsed.
+func (b *Budget) Spend(file []byte) error {
+	const setUp = 100 // the parser's, in the time of so many bytes
+	if p, ok := split(file); ok {
+		b.spent += len(p.block) + setUp
+	}
+	if b.spent > b.most {
+		return refusal.TooLarge.Because("The skills have more than %s of frontmatter between them.", limit.Size(b.most)).Try("Open fewer skills at a time.")
+	}
+	return nil
+}
 
 // Parse reads frontmatter whole, or else one entry at a time.
 func Parse(file []byte) (f Frontmatter) {

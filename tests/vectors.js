@@ -1,0 +1,33 @@
+// Runs a vector through the JavaScript API, in Node or in a page. core/vectors_test.go runs the same files in Go.
+
+/** A fetch that sends nothing, and ends as the vector says. */
+function standIn({ status, contentType = "", reply = "", failure }) {
+  return async (_url, { mode, signal }) => {
+    if (failure === "cors" && mode === "no-cors") return new Response();
+    if (failure === "timeout") await new Promise((_, reject) => signal.addEventListener("abort", reject));
+    if (!status) throw new TypeError("fetch failed", { cause: { syscall: "connect" } });
+    const pull = (stream) => (failure === "broken" ? stream.error(new TypeError("terminated")) : stream.enqueue(new Uint8Array(1 << 16)));
+    return new Response(failure ? new ReadableStream({ pull }) : reply, { status, headers: { "content-type": contentType } });
+  };
+}
+
+/** Returns the refusal's code, or "" for none. A refusal for another reason than the vector's comes with its message. */
+export async function outcomeOf(unbale, vector, bytes) {
+  const { fetch } = globalThis;
+  let bundle;
+  try {
+    bundle = await unbale.open(bytes, vector.open);
+    if (vector.first === "close") await bundle.close();
+    if (vector.export) await bundle.export({ ...vector.export, signal: vector.first === "cancel" ? AbortSignal.abort() : undefined });
+    if (vector.send) {
+      globalThis.fetch = standIn(vector.outcome ?? {});
+      await bundle.send({ ...vector.send, timeout: vector.outcome?.failure === "timeout" ? 1 : undefined });
+    }
+    return "";
+  } catch ({ code, message }) {
+    return message.includes(vector.says ?? "") && code === vector.refusal ? code : `${code}: ${message}`;
+  } finally {
+    globalThis.fetch = fetch;
+    await bundle?.close();
+  }
+}
