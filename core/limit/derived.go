@@ -35,3 +35,6 @@ func (l Limits) Leads() int { return 5 * l.records() }
 
 // Converted bounds the estimated size of an output in another format.
 func (l Limits) Converted() int { return 2 * l.bytes() }
+
+// Blocks bounds those of all deflate streams. A log that was flushed after each line has two a line.
+func (l Limits) Blocks() int { return 2 * l.records() }

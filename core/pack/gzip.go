@@ -3,9 +3,11 @@ package pack
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/binary"
 	"errors"
+	"hash/crc32"
 	"io"
 	"slices"
 
@@ -54,17 +56,18 @@ func Gunzip(ctx context.Context, data []byte, limits limit.Limits) ([]byte, erro
 
 // inflate fills out, and counts whatever does not fit without storing it.
 func inflate(ctx context.Context, data, out []byte, limits limit.Limits) (size int, err error) {
-	source := bytes.NewBuffer(data) // which the decoder reads in place
-	overflow := make([]byte, 32<<10)
-	var member gzip.Reader
+	inflater, overflow := newInflater(limits), make([]byte, 32<<10)
+	source := &inflater.packed
+	*source = *bytes.NewBuffer(data)
+	var header gzip.Reader // which reads no further, as it cannot count blocks
 	for checked, members := 0, 1; ; members++ {
 		if members > limit.Default().Entries {
 			return 0, refusal.TooManyEntries.Because("The gzip file has more than %s members.", limit.Count(members-1))
 		}
-		if err := member.Reset(source); err != nil {
+		if err := header.Reset(source); err != nil {
 			return 0, damaged(err)
 		}
-		member.Multistream(false)
+		member, start, checksum := inflater.start(), size, uint32(0)
 		for done := false; !done; {
 			into := overflow
 			if size < len(out) {
@@ -72,8 +75,9 @@ func inflate(ctx context.Context, data, out []byte, limits limit.Limits) (size i
 			}
 			n, err := member.Read(into)
 			if done = errors.Is(err, io.EOF); err != nil && !done {
-				return 0, damaged(err)
+				return 0, cmp.Or(inflater.err(), damaged(err))
 			}
+			checksum = crc32.Update(checksum, crc32.IEEETable, into[:n])
 			if size += n; size > limits.UnpackedBytes {
 				return 0, tooLarge(limits)
 			}
@@ -84,10 +88,21 @@ func inflate(ctx context.Context, data, out []byte, limits limit.Limits) (size i
 				}
 			}
 		}
-		if rest := data[len(data)-source.Len():]; !slices.ContainsFunc(rest, func(b byte) bool { return b != 0 }) {
+		if err := cmp.Or(inflater.err(), checkTrailer(source, checksum, size-start)); err != nil {
+			return 0, err
+		}
+		if !slices.ContainsFunc(source.Bytes(), func(b byte) bool { return b != 0 }) {
 			return size, nil
 		}
 	}
+}
+
+func checkTrailer(source io.Reader, checksum uint32, size int) error {
+	var stated [2]uint32
+	if err := binary.Read(source, binary.LittleEndian, stated[:]); err != nil || stated != [2]uint32{checksum, uint32(size)} {
+		return damaged(err)
+	}
+	return nil
 }
 
 func tooLarge(limits limit.Limits) error {

@@ -67,8 +67,8 @@ func Unzip(ctx context.Context, data []byte, limits limit.Limits) (*Folder, erro
 	if err := checkLayout(data, archive.File); err != nil {
 		return nil, err
 	}
-	var packed bytes.Reader
-	archive.RegisterDecompressor(zip.Deflate, reusedInflater(&packed))
+	inflater := newInflater(limits)
+	archive.RegisterDecompressor(zip.Deflate, func(io.Reader) io.ReadCloser { return inflater.start() })
 	done := 0
 	for i, entry := range archive.File {
 		if names[i] == "" {
@@ -76,13 +76,13 @@ func Unzip(ctx context.Context, data []byte, limits limit.Limits) (*Folder, erro
 		}
 		start, _ := entry.DataOffset() // checkLayout has seen that it is there
 		stream := data[start:][:entry.CompressedSize64]
-		packed.Reset(stream)
+		inflater.packed = *bytes.NewBuffer(stream)
 		content, err := readEntry(ctx, entry, done, c.stored)
-		if err != nil {
-			return nil, cmp.Or(ctx.Err(), error(refusal.Damaged.Because("A file in the zip is damaged, or not of the size that it claims.").At(names[i])))
+		if err != nil || inflater.err() != nil {
+			return nil, cmp.Or(ctx.Err(), inflater.err(), error(refusal.Damaged.Because("A file in the zip is damaged, or not of the size that it claims.").At(names[i])))
 		}
 		// A reader of local headers looks for the next one where the deflate stream ends.
-		if entry.Method == zip.Deflate && bytes.Contains(stream[len(stream)-packed.Len():], []byte(localHeader)) {
+		if entry.Method == zip.Deflate && bytes.Contains(inflater.packed.Bytes(), []byte(localHeader)) {
 			return nil, unlistedFile()
 		}
 		if done += len(content); c.add(File{Path: names[i], Data: content, Executable: entry.Mode()&0o100 != 0}) {
@@ -165,18 +165,6 @@ func agrees(header []byte, entry *zip.File) bool {
 		return uint64(long(header[at:])) == size || long(header[at:]) == math.MaxUint32
 	}
 	return flags&descriptorFlag != 0 || long(header[14:]) == entry.CRC32 && states(18, entry.CompressedSize64) && states(22, entry.UncompressedSize64)
-}
-
-// reusedInflater spares each of thousands of small files its own 80 KB of state.
-// It reads from packed, without a buffer, so what is left there follows the stream.
-func reusedInflater(packed *bytes.Reader) zip.Decompressor {
-	inflater := flate.NewReader(packed)
-	return func(io.Reader) io.ReadCloser {
-		if resetter, ok := inflater.(flate.Resetter); ok && resetter.Reset(packed, nil) == nil {
-			return inflater
-		}
-		return flate.NewReader(packed)
-	}
 }
 
 // readEntry relies on the zip package to fail if the size or the checksum is wrong.

@@ -5,7 +5,8 @@ import "github.com/unbale/unbale/core/refusal"
 // A lead is a place at which a search looks closely, at about the cost of
 // reading a thousand bytes of prose. Text can be made of nothing else.
 
-const perHit = 4
+// What counts as several leads.
+const perMatch, perHit = 2, 4
 
 // outOfLeads is the panic that leaves the loops of whichever rule is running.
 type outOfLeads struct{}

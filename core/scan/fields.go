@@ -22,6 +22,9 @@ type fieldSet struct {
 	names map[string]bool
 	// spent counts what was taken or named. Past most, the set is incomplete.
 	spent, most int
+	// strengths remembers the names that records repeat, once many were looked at.
+	strengths map[string]strength
+	weighed   int
 }
 
 func newFieldSet(limits limit.Limits) *fieldSet {
@@ -105,6 +108,24 @@ func (f *fieldSet) find(v document.Value) {
 	}
 }
 
+func (f *fieldSet) strengthOf(name []byte) strength {
+	const fewestRemembered, mostRemembered = 64, 4096
+	s, known := f.strengths[string(name)]
+	if known {
+		return s
+	}
+	s = strengthOf(name)
+	switch f.weighed++; {
+	case f.weighed == fewestRemembered:
+		f.strengths = map[string]strength{}
+	case f.weighed > mostRemembered:
+		f.spend()
+	case f.strengths != nil:
+		f.strengths[string(name)] = s
+	}
+	return s
+}
+
 var isVaultWord = oneOf("secrets credentials cookies")
 
 func (f *fieldSet) examine(parent, member document.Value, name []byte) {
@@ -113,11 +134,13 @@ func (f *fieldSet) examine(parent, member document.Value, name []byte) {
 		return
 	}
 	if member.Kind() != document.Object && member.Kind() != document.Array {
-		f.weigh(member, name, strengthOf(name))
+		if member.IsText() || member.IsEmpty() {
+			f.weigh(member, name, f.strengthOf(name))
+		}
 		return
 	}
-	if string(parent.Name()) == "properties" {
-		return // a parameter in a JSON Schema
+	if member.Size() == 1 || string(parent.Name()) == "properties" {
+		return // nothing, or a parameter in a JSON Schema
 	}
 	switch qualifier, noun := lastWords(name); {
 	case noun == "cookies":
@@ -133,7 +156,7 @@ func (f *fieldSet) examine(parent, member document.Value, name []byte) {
 			}
 		}
 	default:
-		s := strengthOf(name)
+		s := f.strengthOf(name)
 		f.weigh(member.Get("value"), name, s)
 		for element := range member.Elements() {
 			f.weigh(element, name, s)

@@ -121,6 +121,7 @@ func (s *search) hitsIn(text []byte) (hits []hit) {
 		if s.spend(1); start < looked[r] || r.costly && !s.affords() {
 			return true
 		}
+		s.spend(perMatch)
 		h, found := r.match(text, start, end)
 		if looked == nil {
 			looked = map[*rule]int{}

@@ -9,6 +9,7 @@ import { watchMemory } from "./measure.mjs";
 
 const { values: options } = parseArgs({ options: {
   scale: { type: "string", default: "1" }, shares: { type: "string", default: "0.99,0.24,0.06" }, only: { type: "string", default: "" },
+  part: { type: "string", default: "1/1" },
 } });
 const DEFAULTS = { packedBytes: 544 << 20, unpackedBytes: 512 << 20, entries: 100_000, records: 2e6, values: 50e6 };
 const limits = Object.fromEntries(Object.entries(DEFAULTS).map(([name, limit]) => [name, Math.floor(limit / options.scale)]));
@@ -65,7 +66,8 @@ for (const [name, make] of Object.entries(honest)) {
 }
 
 setFlagsFromString(`--wasm-max-mem-pages=${Math.min(Math.ceil(most.memory / WASM_PAGE), 65536)}`);
-const chosen = (files) => Object.entries(files).filter(([name]) => new RegExp(options.only).test(name));
+const [part, parts] = options.part.split("/").map(Number);
+const chosen = (files) => Object.entries(files).filter(([name], i) => new RegExp(options.only).test(name) && i % parts === part - 1);
 for (const [name, make] of chosen(plain)) {
   const result = await measure(make(), most.time);
   report(name, result, isFailure(result) || result.time > PLAIN_REFUSAL_MS || result.codes.size === 0);

@@ -48,6 +48,8 @@ func strangeFiles() []vector {
 		refused("aistack-version-2", "too_new", "major version 2", []byte(`{"magic":"aistack-agent","format_version":"2.0"}`)),
 		opens("gzip-members-and-zeros", slices.Concat(gzipped([]byte(character[:9])), gzipped([]byte(character[9:])), make([]byte, 9))),
 		refused("gzip-trailing-bytes", "damaged", "", append(gzipped([]byte(character)), "and more after the end"...)),
+		refused("gzip-wrong-checksum", "damaged", "", patched(inBlocks(character, 1), character, len(character), 0)),
+		refused("gzip-wrong-size", "damaged", "", patched(inBlocks(character, 1), character, len(character)+4, 1)),
 		refused("gzip-cut-trailer", "damaged", "cut short", gzipped([]byte(character))[:len(gzipped([]byte(character)))-2]),
 	}
 }

@@ -98,6 +98,7 @@ func derived(bytes, records int) []limit {
 		{"listed", "too_large", "lists", 5 * records, func(n int) []byte { return deep(`""`, n-6) }, nil},
 		{"wide-members", "too_large", "members", records, func(n int) []byte { return dot(`"x":{` + list(`"a":0`, n) + `}`) }, nil},
 		{"garbage", "too_large", "UTF-8", bytes / 32, func(n int) []byte { return dot(`"x":"` + strings.Repeat("\xff", n) + `"`) }, nil},
+		{"blocks", "too_large", "blocks", 2 * records, func(n int) []byte { return gzipped(inBlocks(character, n)) }, nil},
 		{"frontmatter", "too_large", "frontmatter", bytes / 128, func(n int) []byte {
 			return lettaWith(1, `{"name":"Dot"}`, `"skills":[`+list(skill(1024), n/1024-1)+","+skill(1024+n%1024)+`]`)
 		}, nil},

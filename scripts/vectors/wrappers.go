@@ -20,6 +20,14 @@ func gzipped(data []byte) []byte {
 	return out.Bytes()
 }
 
+// inBlocks is gzip of so many stored blocks, all empty but the last.
+func inBlocks(text string, blocks int) []byte {
+	const headerSize, trailerSize = 10, 8
+	usual, size := gzipped([]byte(text)), byte(len(text))
+	return slices.Concat(usual[:headerSize], bytes.Repeat([]byte{0, 0, 0, 0xff, 0xff}, blocks-1),
+		[]byte{1, size, 0, ^size, 0xff}, []byte(text), usual[len(usual)-trailerSize:])
+}
+
 // sealed is Eliza's container, with a fixed salt and nonce so that it repeats.
 func sealed(password string, rounds int, content []byte) []byte {
 	salt, nonce := make([]byte, 32), make([]byte, 12)

@@ -310,7 +310,7 @@ func (h *history) readCall(m *message, call document.Value) {
 // tool_returns, or in the message's text, or in both.
 func (h *history) readResults(m *message) {
 	text := agent.Join(h.readParts(m), "\n\n")
-	answered := false
+	answered, shared := false, false
 	for result := range m.returns.Objects() {
 		if response := result.Get("func_response"); !response.IsEmpty() {
 			whole := m.Value
@@ -318,7 +318,12 @@ func (h *history) readResults(m *message) {
 				whole = result // one of several
 			}
 			answered = true
-			h.answer(result.Get("tool_call_id").Or(m.callID), whole, agent.AnyOf(response), result.Get("status").Is("error"))
+			if own := result.Get("tool_call_id"); own.IsEmpty() && shared {
+				h.aside(whole, strayResult) // the message's own id answers one call
+			} else {
+				shared = shared || own.IsEmpty()
+				h.answer(own.Or(m.callID), whole, agent.AnyOf(response), result.Get("status").Is("error"))
+			}
 		}
 	}
 	if !answered {

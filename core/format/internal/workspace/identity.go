@@ -13,10 +13,12 @@ import (
 // identityField finds a line such as "- **Name:** Marlin", and returns its place
 // and its value. As in OpenClaw, the last one that is filled in counts.
 func identityField(text, label string) (start, end int, value string) {
-	const marks = "*_` \t\r\n"
+	const marks, longest = "*_` \t\r\n", 1 << 20 // fifty times what OpenClaw shows of the file
 	at := 0
 	for line := range strings.Lines(text) {
-		at += len(line)
+		if at += len(line); at > longest {
+			break
+		}
 		name, stated, found := strings.Cut(line, ":")
 		if !found || !strings.EqualFold(strings.Trim(name, "-"+marks), label) {
 			continue
