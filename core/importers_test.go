@@ -70,8 +70,10 @@ func TestWhatOnlyAdminsSawIsWarnedOf(t *testing.T) {
 		{"skills/safe/SKILL.md", "---\ndescription: Opens it\naudience: admin\n---\n", true},
 		{"skills/safe/SKILL.md", "---\ndescription: Opens it\n---\nKnow your audience.", false},
 	} {
-		out := export(t, openFiles(t, packageOf("agent.config.json", "{}", c.path, c.text)), to("character"))
-		wantEqual(t, c.text, strings.Contains(strings.Join(out.report.Warnings, " "), "only to admins"), c.warns)
+		for _, options := range []core.ExportOptions{to("character"), {Public: true}} {
+			out := export(t, openFiles(t, packageOf("agent.config.json", "{}", c.path, c.text)), options)
+			wantEqual(t, c.text, strings.Contains(strings.Join(out.report.Warnings, " "), "only to admins"), c.warns)
+		}
 	}
 }
 
@@ -240,8 +242,25 @@ func repeated(times int, element string) string {
 }
 
 func TestALongNameIsNotRepeatedWhole(t *testing.T) {
-	b := openFiles(t, altered(t, "eliza.json", "Potter Two", strings.Repeat("Potter ", 1000), "Potter One", strings.Repeat("Thrower ", 1000)))
-	out := export(t, b, to("agentfy"))
-	wantText(t, everything(t, out.Bundle), []string{"Potter Potter"}, strings.Repeat("Potter ", 30), strings.Repeat("Thrower ", 30))
-	wantEqual(t, "reported", counted(out.report, "names of people", report.Changed) > 0, true)
+	long := strings.Repeat("Potter ", 1000)
+	people := openFiles(t, altered(t, "eliza.json", "Potter Two", long, "Potter One", long+"too"))
+	skill := open(t, lettaFile("", `"skills":[{"name":"`+long+`","files":{"SKILL.md":"a","b.md":"b"}}]`))
+	for _, c := range []struct {
+		source       *core.Bundle
+		format, kind string
+	}{{people, "agentfy", "names of people"}, {people, "letta", "names of people"}, {skill, "aistack", "names of skills"}} {
+		out := export(t, c.source, to(c.format))
+		wantText(t, everything(t, out.Bundle), []string{"Potter Potter"}, strings.Repeat("Potter ", 30))
+		wantEqual(t, "reported", counted(out.report, c.kind, report.Changed) > 0, true)
+	}
+}
+
+func TestALineNamesAToolOnlyWhereItTreatsItAsOne(t *testing.T) {
+	for line, names := range map[string]int{
+		"Use `memory`.": 1, "Call memory(x).": 1, "Ask the memory tool.": 1, "Try web_search first.": 1,
+		"Your memory is good.": 0, "Say memory, then `memorys` or amemory(x).": 0,
+	} {
+		out := export(t, open(t, lettaFile(`"system":"`+line+`","tools":["memory","web_search"]`, "")), to("character"))
+		wantEqual(t, line, counted(out.report, "lines that name tools", report.Kept), names)
+	}
 }

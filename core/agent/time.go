@@ -61,7 +61,11 @@ var timeLayouts = []string{
 // ambiguous, and so unknown.
 func ParseTime(text string) Time {
 	text = strings.ToUpper(strings.TrimSpace(text))
-	iso := strings.ReplaceAll(strings.Replace(strings.TrimSuffix(text, " UTC"), " ", "T", 1), " ", "")
+	iso := strings.TrimSuffix(text, " UTC")
+	if !strings.Contains(iso, "T") {
+		iso = strings.Replace(iso, " ", "T", 1)
+	}
+	iso = strings.ReplaceAll(iso, " ", "")
 	for _, layout := range timeLayouts {
 		if moment, err := time.Parse(layout, iso); err == nil {
 			return TimeAt(moment)

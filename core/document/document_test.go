@@ -143,6 +143,18 @@ func TestEveryNameIsReadAsItself(t *testing.T) {
 	}
 }
 
+func TestAPrefixAndATextAreOneString(t *testing.T) {
+	for _, prefix := range []string{"", "a", `"`, "é\n"} {
+		for _, text := range []string{"", `"b\`} {
+			out := NewBuilder(0)
+			out.Array(func() { out.StringAfter(prefix, []byte(text)).QuotedAfter(prefix, Quote(text)) })
+			if want := string(Quote(prefix + text)); string(out.Bytes()) != "["+want+","+want+"]" {
+				t.Errorf("%q and %q gave %s", prefix, text, out.Bytes())
+			}
+		}
+	}
+}
+
 func TestDeletingANameDeletesItsRepeats(t *testing.T) {
 	root := Nested([]byte(`{"a":"first","b":1,"\u0061":"last"}`))
 	if got := string(root.Patched(Delete(root.Get("a")))); got != `{"b":1}` {

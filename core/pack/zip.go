@@ -41,7 +41,7 @@ func IsZip(data []byte) bool {
 func Unzip(ctx context.Context, data []byte, limits limit.Limits) (*Folder, error) {
 	// The zip package would first make an object of every entry. Stored zips
 	// within this one count too, so the test is only for the absurd.
-	if bytes.Count(data, []byte(directoryHeader)) > 4*limit.Default().Entries {
+	if holdsMoreThan(4*limit.Default().Entries, directoryHeader, data) {
 		return nil, tooManyEntries(limits)
 	}
 	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
@@ -90,6 +90,15 @@ func Unzip(ctx context.Context, data []byte, limits limit.Limits) (*Folder, erro
 		}
 	}
 	return c.finish()
+}
+
+func holdsMoreThan(most int, marker string, data []byte) bool {
+	for range bytes.SplitSeq(data, []byte(marker)) {
+		if most--; most < -1 {
+			return true
+		}
+	}
+	return false
 }
 
 func checkReadable(entry *zip.File, name string) error {

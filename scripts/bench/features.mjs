@@ -1,17 +1,19 @@
-// Times every feature, from the file to its result, through the API, the command and native Go. See README.md.
+// Times every feature, from the file to its result, through the page, the API, the command and native Go. See README.md.
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
+import { chromium } from "@playwright/test";
 import { createUnbale } from "../../dist/lib/unbale.js";
 import { PASSWORD } from "./inputs.mjs";
 import { median, watchMemory } from "./measure.mjs";
 import { shapes, writeShape } from "./shapes.mjs";
+import { visit } from "./visitor.mjs";
 
 const { values: options } = parseArgs({ options: {
   mb: { type: "string", default: "0.2,15,150" }, shapes: { type: "string", default: shapes.join() }, seed: { type: "string", default: "1" },
-  via: { type: "string", default: "api,cli,go" }, runs: { type: "string", default: "3" }, features: { type: "string" },
+  via: { type: "string", default: "page,api,cli,go" }, runs: { type: "string", default: "3" }, features: { type: "string" },
 } });
 const folder = mkdtempSync(join(tmpdir(), "unbale-bench-"));
 const env = { ...process.env, UNBALE_PASSWORD: PASSWORD, UNBALE_NEW_PASSWORD: PASSWORD };
@@ -19,21 +21,63 @@ const env = { ...process.env, UNBALE_PASSWORD: PASSWORD, UNBALE_NEW_PASSWORD: PA
 const RECIPIENT = "age12cdndfjcrrkjz2wmljy5wvw9s7a5qgxmqwl4nck8zlq3nf8d6uhsx4rj7v";
 
 const writing = (file, ...flags) => ["convert", file, "--force", "-o", join(folder, "output"), ...flags];
-const conversion = (format) => [format, {
-  api: (bundle) => bundle.export({ format, password: format === "eliza" ? PASSWORD : undefined }),
+const conversion = ({ id: format, name, sealed }) => [format, {
+  async page({ plan, choosePassphrase, save }) {
+    await plan(name);
+    if (sealed) await choosePassphrase();
+    await save();
+  },
+  api: (bundle) => bundle.export({ format, password: sealed ? PASSWORD : undefined }),
   cli: (file) => writing(file, "--to", format),
 }];
+const maker = await createUnbale();
+
+// The page validates and scans whatever it opens, and it does not merge.
 const features = {
-  open: { api: () => undefined, cli: (file) => ["inspect", file] },
-  validate: { api: (bundle) => bundle.validate(), cli: (file) => ["validate", file] },
-  scan: { api: (bundle) => bundle.scan(), cli: (file) => ["scan", file] },
-  list: { api: (bundle) => bundle.list("messages"), cli: (file) => ["list", "messages", file] },
-  search: { api: (bundle) => bundle.list("messages", { search: "Task-12" }), cli: (file) => ["list", "messages", file, "--search", "Task-12"] },
-  ...Object.fromEntries(["eliza", "character", "letta", "aistack", "agentfy", "openclaw"].map(conversion)),
-  diff: { api: (bundle) => bundle.diff(bundle), cli: (file) => ["diff", file, file] },
+  open: { page: () => undefined, api: () => undefined, cli: (file) => ["inspect", file] },
+  validate: { page: ({ settle }) => settle(), api: (bundle) => bundle.validate(), cli: (file) => ["validate", file] },
+  scan: { page: ({ settle }) => settle(), api: (bundle) => bundle.scan(), cli: (file) => ["scan", file] },
+  list: {
+    page: ({ press, settle }) => press("Conversations").then(settle),
+    api: (bundle) => bundle.list("messages"),
+    cli: (file) => ["list", "messages", file],
+  },
+  search: {
+    page: ({ page }) => page.locator("[type=search]").fill("-12").then(() => page.locator(".pane mark").first().waitFor()),
+    api: (bundle) => bundle.list("messages", { search: "Task-12" }),
+    cli: (file) => ["list", "messages", file, "--search", "Task-12"],
+  },
+  ...Object.fromEntries(maker.formats.map(conversion)),
+  diff: {
+    async page({ page, press, pick }, file, password) {
+      await press("Compare");
+      await pick(file, password);
+      await page.getByText("The two hold the same.").waitFor();
+    },
+    api: (bundle) => bundle.diff(bundle),
+    cli: (file) => ["diff", file, file],
+  },
   merge: { api: (bundle) => bundle.merge(bundle), cli: (file) => ["merge", file, file, "--force", "-o", join(folder, "output")], only: "files" },
-  age: { api: (bundle) => bundle.export({ format: "letta", recipient: RECIPIENT }), cli: (file) => writing(file, "--to", "letta", "--recipient", RECIPIENT) },
-  prepare: { api: (bundle) => bundle.prepare({ target: "raw", url: "https://upload.example/", format: "letta" }) },
+  age: {
+    async page({ page, press, plan, save }) {
+      await plan("Letta agent file");
+      await press("To a public key");
+      await page.locator("unbale-protection input[required]").fill(RECIPIENT);
+      await save();
+    },
+    api: (bundle) => bundle.export({ format: "letta", recipient: RECIPIENT }),
+    cli: (file) => writing(file, "--to", "letta", "--recipient", RECIPIENT),
+  },
+  prepare: {
+    async page({ page, press, plan }) {
+      await plan("Letta agent file");
+      await press("Send to a server");
+      await page.getByLabel("Server address").fill("https://upload.example/");
+      await press("Review before sending"); // and no further, so nothing is sent
+      await page.getByText("will be able to read").waitFor();
+    },
+    api: (bundle) => bundle.prepare({ target: "raw", url: "https://upload.example/", format: "letta" }),
+  },
 };
 
 async function medianTime(run) {
@@ -48,7 +92,24 @@ async function medianTime(run) {
 
 const moduleMemory = watchMemory();
 
+let browser;
+
 const timers = {
+  async page(file, name) {
+    if (!features[name].page) return "";
+    browser ??= await chromium.launch({ executablePath: process.env.CHROME_PATH });
+    const password = readFileSync(file).subarray(0, 5).toString() === "ELIZA" ? PASSWORD : undefined;
+    const times = [];
+    for (let i = 0; i < Number(options.runs); i++) {
+      const visitor = await visit(browser);
+      const start = performance.now();
+      await visitor.open(file, password);
+      await features[name].page(visitor, file, password);
+      times.push(performance.now() - start);
+      await visitor.page.close();
+    }
+    return `${Math.round(median(times))} ms`;
+  },
   async api(file, name) {
     const bytes = readFileSync(file);
     const unbale = await createUnbale();
@@ -88,9 +149,7 @@ try {
   for (const shape of options.shapes.split(",")) {
     const table = {};
     for (const mb of options.mb.split(",")) {
-      const zipper = await createUnbale();
-      const file = await writeShape(folder, shape, { bytes: mb * 1e6, seed: Number(options.seed) }, zipper);
-      await zipper.close();
+      const file = await writeShape(folder, shape, { bytes: mb * 1e6, seed: Number(options.seed) }, maker);
       for (const name of options.features?.split(",") ?? Object.keys(features)) {
         if ((features[name].only ?? shape) !== shape) continue;
         for (const via of interfaces) (table[name] ??= {})[`${via}, ${mb} MB`] = await timers[via](file, name);
@@ -100,5 +159,6 @@ try {
     console.table(table);
   }
 } finally {
+  await Promise.all([browser?.close(), maker.close()]);
   rmSync(folder, { recursive: true });
 }

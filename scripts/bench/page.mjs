@@ -3,13 +3,12 @@
 import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { pathToFileURL } from "node:url";
 import { chromium } from "@playwright/test";
 import { elizaPayload, lettaFile, PASSWORD, sealEliza } from "./inputs.mjs";
+import { visit } from "./visitor.mjs";
 
 const BYTES = 150e6;
 const LONG_TASK_MS = 50;
-const PATIENCE_MS = 600_000;
 
 /** Over 500,000 short messages in one conversation, and one of 5 MB. */
 function longConversation() {
@@ -41,16 +40,9 @@ async function scroll(list) {
   }
 }
 
-// Plain selectors throughout: finding an element by its role is itself work on the main thread.
-function steps(page, path, password) {
-  const press = (text) => page.locator(`:is(button, label):has-text("${text}")`).filter({ visible: true }).first().click();
-  const settle = () => page.waitForFunction(() => !document.querySelector(".working, .placeholder"), null, { polling: 50 });
+function steps({ page, press, settle, open, plan, choosePassphrase, save }, path, password) {
   return {
-    async open() {
-      await page.locator("input[multiple]").setInputFiles(path);
-      if (password) await page.locator("[type=password]").fill(password).then(() => press("Unlock"));
-      await page.locator(".tiles").waitFor();
-    },
+    open: () => open(path, password),
     "validate and scan": settle,
     async scroll() {
       await press("Conversations");
@@ -71,14 +63,10 @@ function steps(page, path, password) {
       await press("Load more");
       await settle();
     },
-    async plan() {
-      await press("Export…");
-      await press("Move to another");
-      await page.locator(".report").waitFor();
-    },
+    plan,
     async export() {
-      if (!password) await press("Generate a passphrase").then(() => page.locator(".verdict.good:has-text('Strong')").waitFor());
-      await Promise.all([page.waitForEvent("download"), press("Save file")]);
+      if (!password) await choosePassphrase();
+      await save();
     },
   };
 }
@@ -90,11 +78,9 @@ try {
   for (const { name, password, make } of AGENTS) {
     const path = join(folder, "agent");
     await writeFile(path, make());
-    const page = await browser.newPage();
-    page.setDefaultTimeout(PATIENCE_MS);
-    await page.goto(pathToFileURL("dist/unbale.html").href);
-    await page.locator("select:enabled").waitFor(); // the module has loaded
-    for (const [step, run] of Object.entries(steps(page, path, password))) {
+    const visitor = await visit(browser);
+    const { page } = visitor;
+    for (const [step, run] of Object.entries(steps(visitor, path, password))) {
       await browser.startTracing(page, { categories: ["toplevel", "__metadata"] });
       const start = performance.now();
       await run();

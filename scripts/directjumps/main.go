@@ -6,9 +6,10 @@
 // program counter, go to the top, look the segment up in a table". Each if and
 // each turn of a loop then costs an indirect jump, and the browser's optimiser
 // sees no loops at all. This tool sends each branch straight to its segment and
-// keeps the table for resuming. It changes nothing but branches, and leaves
-// any function that is not in exactly that form as it is. It picks the hot
-// functions by their names, and then drops the names, as -ldflags=-s would.
+// keeps the table for resuming. Of the code it changes only branches, and it
+// leaves any function that is not in exactly that form as it is. It picks the
+// hot functions by their names, and then drops the names, as -ldflags=-s would.
+// The data keeps its content, in fewer segments.
 //
 // Usage: directjumps MODULE
 package main
