@@ -39,6 +39,9 @@ func TextsOf(v document.Value) (texts []Text) {
 	}
 	for element := range v.Elements() {
 		if text := TextOf(element); !text.IsEmpty() {
+			if texts == nil {
+				texts = make([]Text, 0, v.Len())
+			}
 			texts = append(texts, text)
 		}
 	}
@@ -71,8 +74,7 @@ func Join(texts []Text, separator string) Text {
 	if len(texts) == 1 && !texts[0].IsBlank() {
 		return texts[0]
 	}
-	var parts []string
-	var from []document.Value
+	parts, from := make([]string, 0, len(texts)), make([]document.Value, 0, len(texts))
 	var last Text
 	for _, text := range texts {
 		if !text.IsBlank() {
