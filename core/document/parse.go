@@ -105,14 +105,14 @@ func (p *Parser) index(doc *Doc) error {
 
 func (p *Parser) appendLines(data []byte) error {
 	p.nodes = append(p.nodes, node{end: uint32(len(data))})
-	start, checked := 0, 0
-	for line := range bytes.Lines(data) {
-		from := start + len(line) - len(bytes.TrimLeft(line, " \t\r\n"))
-		to := start + len(bytes.TrimRight(line, " \t\r\n"))
-		start += len(line)
-		if from >= to {
+	for start, checked := 0, 0; start < len(data); {
+		if isSpace[data[start]] { // a byte at a time, which is quickest for a file of blank lines
+			start++
 			continue
 		}
+		line, _, _ := bytes.Cut(data[start:], []byte("\n"))
+		from, to := start, start+len(bytes.TrimRight(line, " \t\r"))
+		start += len(line)
 		if err := p.countRecord(); err != nil {
 			return err
 		}
