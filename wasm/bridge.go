@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
-	"slices"
 	"syscall/js"
 	"time"
 
@@ -63,8 +62,8 @@ func (b *bridge) listener() func(progress.Step) {
 	last := time.Now()
 	return func(step progress.Step) {
 		due := time.Since(last) >= interval
-		if step.Stage != stage && slices.Contains(allocating, step.Stage) {
-			makeRoom()
+		if step.Stage != stage {
+			prepareMemory(step.Stage)
 		}
 		if due || step.Stage != stage {
 			stage = step.Stage

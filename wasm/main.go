@@ -4,17 +4,13 @@
 // across: every decision is core's.
 package main
 
-import (
-	"runtime/debug"
-	"syscall/js"
-)
+import "syscall/js"
 
 // The worker puts its side of the bridge under this global name before it
 // starts the module. See web/api/worker.ts.
 const hostName = "unbaleHost"
 
 func main() {
-	debug.SetGCPercent(garbagePercent)
 	host := js.Global().Get(hostName)
 	host.Call("ready", newBridge(host).exports())
 	select {}
