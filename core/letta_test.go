@@ -128,6 +128,16 @@ func TestAnAgentWrittenForLettaCanAttachItsFiles(t *testing.T) {
 	wantEqual(t, "limit", compactAt(t, out.Bundle, "agents.0.max_files_open"), "5")
 }
 
+func TestALettaFileStatesItsSizeInBytes(t *testing.T) {
+	for _, knowledge := range []string{`"Tide\nand \"fog\" \u00e9"`, `"Half \ud83d and \u0000"`, `"Plain"`} {
+		out := export(t, open(t, []byte(`{"name":"Wren","bio":["Small."],"knowledge":[`+knowledge+`]}`)), to("letta"))
+		file := valueAt(t, out.Bundle, "files.0")
+		size, _ := file.Get("file_size").Int()
+		wantEqual(t, "content", file.Get("content").Text(), document.Storable(document.Nested([]byte("["+knowledge+"]")).First().Bytes()))
+		wantEqual(t, knowledge, size, len(file.Get("content").Bytes()))
+	}
+}
+
 // wantMended checks that a file has a fault, and what stands at path once it is mended.
 func wantMended(t *testing.T, file []byte, code, path, mended string) {
 	t.Helper()

@@ -60,6 +60,14 @@ func (c *Conversion) Put(out *document.Builder, t Text) {
 	}
 }
 
+// SizeOnceWritten is how many bytes of text [Conversion.Put] will write to out.
+func SizeOnceWritten(out *document.Builder, t Text) int {
+	if t.made != nil {
+		return len(document.StorableBytes(t.PeekBytes()))
+	}
+	return len(document.StorableBytes(out.Borrow(t.from)))
+}
+
 // PutAfter is [Conversion.Put] with a prefix in the same string.
 func (c *Conversion) PutAfter(out *document.Builder, prefix string, t Text) {
 	if c.takeAsItIs(t) {

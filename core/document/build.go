@@ -106,6 +106,15 @@ func (b *Builder) Later(size int, fill func(*Builder)) {
 	b.data = append(b.data, "null"...)
 }
 
+// Borrow is [Value.Bytes] for a string that is about to be written. It is decoded
+// into the room that it will take, so the result lasts only until the next write.
+func (b *Builder) Borrow(v Value) []byte {
+	if v.Kind() != String {
+		return v.Bytes()
+	}
+	return appendUnquoted(b.data[len(b.data):], v.Raw())
+}
+
 // Strings writes an array of strings.
 func (b *Builder) Strings(texts ...string) *Builder {
 	return b.Array(func() {

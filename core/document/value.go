@@ -96,10 +96,14 @@ func unquote(quoted []byte) []byte {
 	if bytes.IndexByte(quoted, '\\') < 0 {
 		return quoted[1 : len(quoted)-1]
 	}
+	return appendUnquoted(make([]byte, 0, len(quoted)), quoted)
+}
+
+func appendUnquoted(dst, quoted []byte) []byte {
 	// The syntax is known to be good. The one error left is a lone surrogate or
 	// bad UTF-8, which comes out as U+FFFD.
-	text, _ := jsontext.AppendUnquote(make([]byte, 0, len(quoted)), quoted)
-	return text
+	dst, _ = jsontext.AppendUnquote(dst, quoted)
+	return dst
 }
 
 // Text is [Value.Bytes] as a string.

@@ -93,7 +93,8 @@ func (w *writer) writeFiles() {
 			out.Object(func() {
 				out.Key("id").String(numbered("file", i)).Key("source_id").String(sourceID).Key("file_name").String(w.sourceName() + "/" + stored.name)
 				out.Key("original_file_name").String(stored.name).Key("file_path").String(stored.path).Key("file_type").String("text/plain")
-				w.Put(out.Key("file_size").Int(int64(len(document.StorableBytes(stored.content.PeekBytes())))).Key("content"), stored.content)
+				size := agent.SizeOnceWritten(out, stored.content)
+				w.Put(out.Key("file_size").Int(int64(size)).Key("content"), stored.content)
 			})
 		}
 	})
