@@ -173,4 +173,18 @@ describe("in a process of its own", () => {
       await unbale.close();`);
     assert.equal(stdout, "internal 2 2\n");
   });
+
+  test("inputs that follow a closed one keep their own bytes, for a fresh worker too", async (t) => {
+    const { stdout } = await run(t, `
+      const workers = [];
+      process.on("worker", (worker) => workers.push(worker));
+      const unbale = await createUnbale();
+      const open = (name) => unbale.open(Buffer.from(JSON.stringify({ name, bio: ["Keeps the light."] })));
+      await (await open("Kittiwake")).close();
+      const bundles = [await open("Wren"), await open("Tern")];
+      await workers[0].terminate();
+      for (const bundle of bundles) console.log((await bundle.character()).name);
+      await unbale.close();`);
+    assert.equal(stdout, "Wren\nTern\n");
+  });
 });

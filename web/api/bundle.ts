@@ -106,9 +106,11 @@ export class OpenBundle implements api.Bundle {
   }
 
   async close(): Promise<void> {
-    if (!this.#source) return;
+    const input = this.#source?.input;
+    if (!input) return;
     this.#source = undefined;
     await this.#scheduler.release(this.#number);
+    input.release();
   }
 
   #call(method: string, options: api.CallOptions, request: Request = {}, other: api.Bundle = this): Promise<Answer> {
