@@ -84,6 +84,8 @@ type reply struct {
 	Error  *refusal.Error `json:"error,omitzero"`
 	// Crashed asks for a fresh worker: after a panic, no state can be trusted.
 	Crashed bool `json:"crashed,omitzero"`
+	// Spent asks to be started anew in the same memory: see [reclaim].
+	Spent bool `json:"spent,omitzero"`
 }
 
 var (
@@ -113,7 +115,7 @@ func (b *bridge) answer(ctx context.Context, method, request string, buffers js.
 	if c.output != nil {
 		data = b.lend(b.host.Get("blob"), c.output)
 	}
-	return encode(reply{Result: result}), data
+	return encode(reply{Result: result, Spent: c.spent}), data
 }
 
 // crash words a panic. Only the runtime's own are quoted: they hold no archive text.

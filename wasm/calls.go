@@ -4,7 +4,6 @@ package main
 
 import (
 	"context"
-	"runtime"
 	"syscall/js"
 
 	"github.com/go-json-experiment/json"
@@ -36,6 +35,7 @@ type call struct {
 	ctx     context.Context
 	buffers js.Value
 	output  []byte
+	spent   bool
 }
 
 func (c *call) run(method, encoded string) (any, error) {
@@ -76,8 +76,7 @@ func (c *call) run(method, encoded string) (any, error) {
 		delete(c.bundles, c.Bundle)
 		return nil, nil
 	case "collect":
-		// A module's memory never shrinks, so the next file should reuse the last one's.
-		runtime.GC()
+		c.spent = !reclaim(len(c.bundles) > 0)
 		return nil, nil
 	}
 	bundle, other := c.bundles[c.Bundle], c.bundles[c.Other]

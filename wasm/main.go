@@ -7,7 +7,7 @@ package main
 import "syscall/js"
 
 // The worker puts its side of the bridge under this global name before it
-// starts the module. See web/api/worker.ts.
+// starts the module. See web/api/program.ts.
 const hostName = "unbaleHost"
 
 func main() {

@@ -29,3 +29,16 @@ func prepareMemory(stage progress.Stage) {
 		runtime.GC()
 	}
 }
+
+// reclaim readies the memory of closed bundles for the next one, and reports
+// false if only a restart can. Go's heap does not move, so the few objects that
+// outlive a large file split its gap, and the next one would grow the memory again.
+func reclaim(inUse bool) bool {
+	const worthRestart = 96 << 20 // below this, the growth is small and a restart's first calls would show
+	var stats runtime.MemStats
+	if runtime.ReadMemStats(&stats); !inUse && stats.Sys >= worthRestart {
+		return false
+	}
+	runtime.GC()
+	return true
+}

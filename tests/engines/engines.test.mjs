@@ -77,7 +77,7 @@ for (const [engine, command] of Object.entries(engines)) {
       assert.equal(backup.summary.encrypted, true);
       assert.equal((await backup.list("messages", { search: FAKE_TOKEN })).total, 1);
     });
-    await t.test("gives the outcome of each vector, and of each of the API's own refusals", () => {
+    await t.test("gives the outcome of each vector, of each of the API's own refusals and of a restart", () => {
       const { actual, expected } = JSON.parse(seen.outcomes.body);
       assert.deepEqual(actual, expected);
     });

@@ -4,11 +4,12 @@
 declare module "go:wasm_exec";
 
 declare class Go {
-  importObject: WebAssembly.Imports;
+  importObject: { gojs: Partial<Record<string, (stack: number) => unknown>> };
   exit: (code: number) => void;
   exited: boolean;
   /** Every timer and callback enters the module through this. */
   _resume(): void;
+  _scheduledTimeouts: Map<number, ReturnType<typeof setTimeout>>;
   run(instance: WebAssembly.Instance): Promise<void>;
 }
 

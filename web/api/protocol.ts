@@ -17,6 +17,8 @@ export interface Reply {
   error?: Refusal;
   /** After a panic the worker must be replaced. */
   crashed?: boolean;
+  /** Go holds nothing any more, and asks to be started anew. */
+  spent?: boolean;
 }
 
 export interface Answer extends Reply {
