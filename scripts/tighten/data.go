@@ -21,7 +21,7 @@ func loadData(section []byte) (memory []byte) {
 // one, which makes 100,000 segments: their offsets compress far worse than the
 // zeros do, and each is a step in starting the module.
 func storeData(memory []byte) []byte {
-	gap := make([]byte, 1<<10)
+	gap := make([]byte, 1<<8)
 	var segments []byte
 	count := 0
 	for rest := bytes.TrimLeft(memory, "\x00"); len(rest) > 0; count++ {

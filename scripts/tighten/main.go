@@ -6,6 +6,7 @@
 //   - shorten.go: a few runs of instructions get a shorter spelling.
 //   - tracebacks.go: the tables that only a printed traceback reads are left out.
 //   - curves.go: so are the NIST curves, which nothing uses.
+//   - buckets.go: and the part of the runtime's index of functions that is never read.
 //   - data.go: the data is stored in fewer segments.
 //
 // Each step leaves alone whatever is not in exactly the form that it expects.
@@ -36,8 +37,9 @@ func main() {
 	}
 }
 
+const headerSize, customSection, codeSection, dataSection = 8, 0, 10, 11
+
 func rewriteModule(module []byte) []byte {
-	const headerSize, customSection, codeSection, dataSection = 8, 0, 10, 11
 	var ids []byte
 	var sections [][]byte
 	var names functionNames
@@ -60,6 +62,7 @@ func rewriteModule(module []byte) []byte {
 			memory := loadData(section)
 			if knownRuntime {
 				dropTracebacks(memory)
+				clearUnusedBuckets(memory)
 			}
 			dropCurveTable(memory)
 			section = storeData(memory)

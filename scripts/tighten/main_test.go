@@ -49,9 +49,22 @@ func TestARewrittenModule(t *testing.T) {
 			}
 		}
 	})
+	t.Run("has one bucket for each function", func(t *testing.T) {
+		if !bytes.Contains(memoryOf(original), bucketsOf(9)) || bytes.Contains(memoryOf(rewritten), bucketsOf(9)) {
+			t.Error("the index of functions is not as expected")
+		}
+	})
 	t.Run("has no names for tracebacks", func(t *testing.T) {
 		if name := []byte("main.throughWrappers\x00"); !bytes.Contains(original, name[:len(name)-1]) || bytes.Contains(rewritten, name) {
 			t.Error("they are still there: is this release of Go among knownReleases?")
 		}
 	})
+}
+
+func memoryOf(module []byte) []byte {
+	for r := (reader{module[headerSize:]}); ; {
+		if id, section := r.take(1)[0], r.take(r.number()); id == dataSection {
+			return loadData(section)
+		}
+	}
 }
