@@ -94,28 +94,29 @@ var (
 	stably   = json.JoinOptions(json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
 )
 
-func (b *bridge) answer(ctx context.Context, method, request string, buffers js.Value) (encoded string, data js.Value) {
-	encode := func(r reply) string {
-		text, err := json.Marshal(r, stably)
-		if err != nil {
-			panic(err)
-		}
-		return string(text)
+func (r reply) encode() string {
+	text, err := json.Marshal(r, stably)
+	if err != nil {
+		panic(err)
 	}
+	return string(text)
+}
+
+func (b *bridge) answer(ctx context.Context, method, request string, buffers js.Value) (encoded string, data js.Value) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			encoded, data = encode(reply{Error: crash(cause), Crashed: true}), js.Undefined()
+			encoded, data = reply{Error: crash(cause), Crashed: true}.encode(), js.Undefined()
 		}
 	}()
 	c := &call{bridge: b, ctx: ctx, buffers: buffers}
 	result, err := c.run(method, request)
 	if err != nil {
-		return encode(reply{Error: refusal.From(err)}), js.Undefined()
+		return reply{Error: refusal.From(err)}.encode(), js.Undefined()
 	}
 	if c.output != nil {
 		data = b.lend(b.host.Get("blob"), c.output)
 	}
-	return encode(reply{Result: result, Spent: c.spent}), data
+	return reply{Result: result, Spent: c.spent}.encode(), data
 }
 
 // crash words a panic. Only the runtime's own are quoted: they hold no archive text.

@@ -17,10 +17,16 @@ func copying(use js.Value, data []byte) js.Value { return use.Invoke(toJS(data))
 
 func TestWebCrypto(t *testing.T) {
 	crypto := hostCrypto(copying)
-	if _, isHosts := crypto.(webCrypto); !isHosts {
+	if _, isHosts := crypto.(*rehearsing); !isHosts {
 		t.Fatal("WebCrypto was not found")
 	}
 	sealtest.Check(t, crypto)
+}
+
+func TestTheRehearsalOpensAnElizaAgent(t *testing.T) {
+	if answer, err := rehearse(seal.Go{}); !strings.Contains(answer, `"format":"eliza"`) || !strings.Contains(answer, `"messages":1`) {
+		t.Error(answer, err)
+	}
 }
 
 func testBridge() *bridge {

@@ -13,7 +13,7 @@ import (
 // hostCrypto returns WebCrypto, or Go's own where a page has none, as on plain HTTP.
 func hostCrypto(lend lender) seal.Crypto {
 	if subtle := js.Global().Get("crypto").Get("subtle"); subtle.Truthy() {
-		return webCrypto{subtle, lend}
+		return &rehearsing{Crypto: webCrypto{subtle, lend}}
 	}
 	return seal.Go{}
 }
