@@ -38,7 +38,8 @@ async function writeSite({ script, style, icon, wasm }: Built): Promise<void> {
   const files = {
     "index.html": await page({
       policy: policy({ script: "'self'", style: "'self'", worker: "'self' blob:", connect: "'self'" }),
-      head: '<link rel="icon" href="icon.svg" /><link rel="manifest" href="manifest.webmanifest" /><link rel="stylesheet" href="app.css" />',
+      head: '<link rel="icon" href="icon.svg" /><link rel="manifest" href="manifest.webmanifest" /><link rel="stylesheet" href="app.css" />'
+        + '<link rel="preload" href="unbale.wasm" as="fetch" crossorigin fetchpriority="low" />',
       body: '<script type="module" src="app.js"></script>',
     }),
     "app.js": script,
@@ -66,7 +67,7 @@ async function writeSingleFile({ script, style, icon, wasm }: Built): Promise<vo
 
 export async function buildSite(): Promise<void> {
   const built = {
-    script: await bundleToText("web/app/main.ts", { plugins: [workerModule] }),
+    script: await bundleToText("web/app/main.ts", { plugins: [workerModule], loader: { ".eliza-agent": "binary" } }),
     style: await bundleToText("web/app/app.css", { loader: { ".svg": "dataurl" } }),
     icon: await readFile("web/app/static/icon.svg"),
     wasm: await readFile("dist/lib/unbale.wasm"),
