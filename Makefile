@@ -73,7 +73,7 @@ bench: build
 	$(WITH_CHROME) node scripts/bench/compare.mjs --lib dist/lib $(BENCH) && node scripts/bench/page.mjs
 
 bench-wide: build
-	$(WITH_CHROME) node scripts/bench/extremes.mjs && node scripts/bench/features.mjs $(BENCH)
+	$(WITH_CHROME) node scripts/bench/cold.mjs && node scripts/bench/extremes.mjs && node scripts/bench/features.mjs $(BENCH)
 
 hostile: build
 	node scripts/bench/hostile.mjs $(BENCH)

@@ -1,4 +1,4 @@
-// Measures what no single job shows: the floor, the module's size, a cold start, many files in a row, and the largest file.
+// Measures what no single job shows: the floor, the module's size, many files in a row, and the largest file.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { brotliCompressSync, constants, gzipSync } from "node:zlib";
@@ -20,22 +20,18 @@ const inputs = {
   "/small.bin": () => sealEliza(elizaPayload({ bytes: 2e6, seed: 3 }), PASSWORD, 1000),
   "/largest.bin": largestArchive,
 };
-const server = await serve((url) => inputs[url]?.() ?? join("dist", url.startsWith("/lib/") ? "" : "site", url === "/" ? "index.html" : url));
-const site = server.url;
+const server = await serve((url) => inputs[url]?.() ?? join("dist", url));
 
-async function inFreshBrowser(use) {
+async function onBlankPage(work, argument) {
   const browser = await chromium.launch({ executablePath: process.env.CHROME_PATH });
   try {
-    return await use(await browser.newPage({ serviceWorkers: "block" }));
+    const page = await browser.newPage();
+    await page.goto(`${server.url}blank`);
+    return await page.evaluate(work, argument);
   } finally {
     await browser.close();
   }
 }
-
-const onBlankPage = (work, argument) => inFreshBrowser(async (page) => {
-  await page.goto(`${site}blank`);
-  return page.evaluate(work, argument);
-});
 
 async function floor() {
   const { subtle } = crypto;
@@ -85,47 +81,6 @@ async function reseal({ url, rounds, password }) {
 }
 
 for (const [step, times] of Object.entries(await onBlankPage(floor))) console.log(`${step} alone, at 15 MB: ${Math.round(median(times))} ms`);
-
-/** Runs before the page's own script, and acts as soon as there is something to act on. */
-function actAtOnce({ archive, password }) {
-  const find = (selector, text) => [...document.querySelectorAll(selector)].find((element) => !text || element.textContent === text);
-  const paste = () => {
-    const clipboardData = new DataTransfer();
-    clipboardData.items.add(new File([new Uint8Array(archive)], "small.eliza-agent"));
-    dispatchEvent(new ClipboardEvent("paste", { clipboardData }));
-  };
-  const unlock = (field) => {
-    field.value = password;
-    field.dispatchEvent(new Event("input"));
-    field.form.requestSubmit();
-  };
-  globalThis.shown = new Promise((resolve) => {
-    const steps = [
-      [() => find("button", "Letta"), archive ? paste : (button) => button.click()],
-      ...(archive ? [[() => find("[type=password]"), unlock]] : []),
-      [() => find(".tiles"), () => requestAnimationFrame(() => resolve(performance.now()))],
-    ];
-    new MutationObserver(() => {
-      const element = steps[0]?.[0]();
-      if (element) steps.shift()[1](element);
-    }).observe(document, { subtree: true, childList: true });
-  });
-}
-
-const SETTLING_MS = 1000; // a browser that has just been launched is still busy with itself
-const smallArchive = [...sealEliza(elizaPayload({ bytes: 1e4, seed: 3 }))];
-for (const [what, archive] of [["the Letta sample"], ["a small Eliza archive, unlocked,", smallArchive]]) {
-  const times = [];
-  for (let launch = 0; launch < 5; launch++) {
-    times.push(await inFreshBrowser(async (page) => {
-      await page.addInitScript(actAtOnce, { archive, password: PASSWORD });
-      await page.waitForTimeout(SETTLING_MS);
-      await page.goto(site);
-      return page.evaluate(() => globalThis.shown);
-    }));
-  }
-  console.log(`From a cold load to ${what} on screen: ${Math.round(median(times))} ms`);
-}
 
 const many = await onBlankPage(reseal, { url: "/small.bin", rounds: 200, password: PASSWORD });
 console.log(`The 10th file of 2 MB in a row: ${many[9]}; the 200th: ${many[199]}`);
