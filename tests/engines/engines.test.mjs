@@ -38,7 +38,7 @@ const TYPES = { "": "text/html", ".js": "text/javascript", ".css": "text/css", "
 
 /** Serves the site, and resolves to what the walk posted, by name, once it has ended. */
 async function walk(t, command) {
-  const seen = {};
+  const seen = { moduleRequests: 0 };
   let ended;
   const end = new Promise((resolve) => (ended = resolve));
   const { url } = await recorder(t, (response, request) => {
@@ -47,6 +47,8 @@ async function walk(t, command) {
       if (seen.end) ended();
       return accept(response);
     }
+    if (request.url === "/unbale.wasm" && !seen.installing) seen.moduleRequests++;
+    seen.installing ||= request.url === "/service-worker.js";
     try {
       const body = contentOf(request.url);
       response.writeHead(200, { "content-type": TYPES[extname(request.url)] ?? "application/octet-stream" }).end(body);
@@ -85,6 +87,9 @@ for (const [engine, command] of Object.entries(engines)) {
       const { file, password } = envelopeOf(seen.import);
       assert.equal(openEliza(file, password).agent.name, "Wren");
       assertNoTrace([seen.import], NEW_PASSWORD);
+    });
+    await t.test("uses the module that it preloaded", () => {
+      assert.equal(seen.moduleRequests, 1);
     });
     await t.test("draws a preview card", () => {
       assert.match(String(seen.card.body), /Wren/);

@@ -57,7 +57,7 @@ export async function loadModule(wasm: CreateOptions["wasm"] = new URL("unbale.w
   try {
     if (wasm instanceof WebAssembly.Module) return wasm;
     if (wasm instanceof Uint8Array) return await WebAssembly.compile(wasm as Uint8Array<ArrayBuffer>);
-    if (isNode && !/^https?:/.test(String(wasm))) {
+    if (isNode && (typeof wasm === "string" || wasm instanceof URL) && !/^https?:/.test(String(wasm))) {
       const file = String(wasm).startsWith("file:") ? new URL(wasm) : wasm; // Node takes any string for a path
       return await WebAssembly.compile(await process.getBuiltinModule("node:fs/promises").readFile(file));
     }

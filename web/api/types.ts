@@ -487,5 +487,5 @@ export interface Unbale {
 
 export interface CreateOptions {
   /** The module, or where to fetch it. By default `unbale.wasm` beside the script. */
-  wasm?: string | URL | Uint8Array | WebAssembly.Module;
+  wasm?: string | URL | Request | Uint8Array | WebAssembly.Module;
 }

@@ -9,7 +9,8 @@ async function unpack(base64: string): Promise<Uint8Array> {
 export const engine = shared(async () => {
   // The single file carries its module within itself, gzipped. The site has it beside the script.
   const embedded = document.getElementById("module")?.textContent;
-  return createUnbale(embedded ? { wasm: await unpack(embedded) } : {});
+  // Only a request of this kind finds the page's preload in every browser. Safari would fetch the module twice.
+  return createUnbale({ wasm: embedded ? await unpack(embedded) : new Request("unbale.wasm", { mode: "no-cors", credentials: "include" }) });
 });
 
 // The download starts before the rest of the page is set up. Whoever needs the module reports a failure.
