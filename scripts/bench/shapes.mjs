@@ -52,6 +52,7 @@ async function files(path, size, unbale) {
 const makers = {
   chat: archive(elizaPayload),
   short: archive((size) => elizaPayload({ ...size, words: 8 })),
+  leaky: archive((size) => elizaPayload({ ...size, leaky: true })),
   documents: archive(documents),
   cyrillic: archive((size) => respelt({ ...size, bytes: size.bytes / 1.5 }, (text) =>
     text.replace(/[a-z]/g, (letter) => String.fromCharCode(letter.charCodeAt(0) + 0x3cf)))),
@@ -59,6 +60,9 @@ const makers = {
   media: archive(media),
   letta(path, size) {
     writeFileSync(path, lettaFile(size));
+  },
+  "letta-short"(path, size) {
+    writeFileSync(path, lettaFile({ ...size, words: 8 }));
   },
   files,
 };
