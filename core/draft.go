@@ -33,6 +33,8 @@ type draft struct {
 	places    map[memoryKey]agent.Place
 	upload    format.Upload
 	report    report.Report
+	// accepted is what an import would create, if mending has found no problem left.
+	accepted map[string]int
 }
 
 func (b *Bundle) newDraft(ctx context.Context, options ExportOptions) (*draft, error) {
@@ -324,6 +326,9 @@ func (d *draft) settle(v *format.Verdict) error {
 	}
 	if blocked {
 		return refusal.Unmendable.Because("%s would refuse this file, and Unbale cannot mend it. %s", d.format.Platform, blocker).At(blocker.Place().String())
+	}
+	if len(problems) == 0 && d.format.Folder == "" { // a package is also judged by its packed size
+		d.accepted = v.Creates
 	}
 	for _, problem := range problems {
 		d.report.Warn("%s", problem.Message)

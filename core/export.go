@@ -64,6 +64,10 @@ type ExportOptions struct {
 	// Model chooses the models of a Letta output.
 	Model agent.ModelChoice `json:"model"`
 	Edits Edits             `json:"edits"`
+
+	// Borrow spares a copy of a file that is written unchanged. The output may
+	// then be the bundle's own bytes, and must not be changed.
+	Borrow bool `json:"-"`
 }
 
 // A Plan is what an export would do.
@@ -102,7 +106,7 @@ func (b *Bundle) Export(ctx context.Context, options ExportOptions) (*Output, er
 	return output, nil
 }
 
-// export shows the packed draft to approve, which may refuse it, before it is sealed.
+// export shows the finished draft to approve, which may refuse it.
 func (b *Bundle) export(ctx context.Context, options ExportOptions, approve func(*draft) error) (*Output, error) {
 	d, err := b.newDraft(ctx, options)
 	if err != nil {
@@ -119,7 +123,7 @@ func (b *Bundle) export(ctx context.Context, options ExportOptions, approve func
 	if err := d.compose(); err != nil {
 		return nil, err
 	}
-	data, err := d.pack()
+	pack, err := d.packer(options.Borrow && len(sealers) == 0)
 	if err != nil {
 		return nil, err
 	}
@@ -127,7 +131,11 @@ func (b *Bundle) export(ctx context.Context, options ExportOptions, approve func
 		return nil, err
 	}
 	plan := d.plan()
-	d.source, d.read = nil, nil // sealing can have their memory
+	d.source, d.read = nil, nil // packing and sealing can have their memory
+	data, err := pack()
+	if err != nil {
+		return nil, err
+	}
 	for _, seal := range sealers {
 		if err := progress.Checkpoint(ctx, progress.Encrypting, 0, 0); err != nil {
 			return nil, err
@@ -162,39 +170,6 @@ func (d *draft) sealers() (sealers []seal.Sealer, err error) {
 }
 
 func (d *draft) usesAge() bool { return d.Recipient != "" || d.Password != "" && !d.target.Sealed }
-
-// pack returns bytes that the bundle does not share, as a sealer or the caller may change them.
-func (d *draft) pack() ([]byte, error) {
-	if err := progress.Checkpoint(d.ctx, progress.Packing, 0, 0); err != nil {
-		return nil, err
-	}
-	switch {
-	case d.target.Folder != "":
-		return d.zip()
-	case d.target.Sealed && d.source == d.Bundle.source && pack.IsBareGzip(d.deflated):
-		return copyOf(d.deflated), nil
-	case d.target.Sealed || d.Gzip:
-		return pack.Gzip(d.ctx, d.source.Docs[0].Bytes())
-	case d.source.Docs[0] == d.Bundle.source.Docs[0]:
-		return copyOf(d.source.Docs[0].Bytes()), nil
-	}
-	return d.source.Docs[0].Bytes(), nil
-}
-
-func copyOf(data []byte) []byte {
-	return append(make([]byte, 0, len(data)+seal.Room(len(data))), data...)
-}
-
-func (d *draft) zip() ([]byte, error) {
-	files := make([]File, len(d.source.Docs))
-	for i, doc := range d.source.Docs {
-		files[i] = File{Path: d.target.Folder + "/" + doc.Path, Data: doc.Bytes(), Executable: doc.Executable}
-	}
-	data, err := pack.Zip(d.ctx, files)
-	d.upload.PackedSize = len(data)
-	d.warnOfSize(format.Upload{PackedSize: len(data)})
-	return data, err
-}
 
 func (d *draft) plan() Plan {
 	d.report.Sort()

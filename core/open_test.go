@@ -287,6 +287,16 @@ func TestASkillsFilesCanBeRead(t *testing.T) {
 	wantRefusal(t, err, refusal.BadOption, "not the id of a skill")
 }
 
+func TestSealingNeverOverwritesABorrowedFile(t *testing.T) {
+	roomy := slices.Grow(fixture.Bytes("letta.af"), 1<<20)
+	b := open(t, roomy)
+	const recipient = "age12cdndfjcrrkjz2wmljy5wvw9s7a5qgxmqwl4nck8zlq3nf8d6uhsx4rj7v"
+	if _, err := tryExport(t, b, core.ExportOptions{Exact: true, KeepSecrets: true, Borrow: true, Recipient: recipient}); err != nil {
+		t.Fatal(err)
+	}
+	wantEqual(t, "the input", roomy, fixture.Bytes("letta.af"))
+}
+
 func TestAnOutputSharesNoBytesWithItsBundle(t *testing.T) {
 	for _, data := range [][]byte{fixture.Bytes("letta.af"), document.Quote(`{"name":"Dot","bio":[]}`), fixture.Seal(fixture.Gzip(fixture.Bytes("eliza.json")))} {
 		b := open(t, data)

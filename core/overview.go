@@ -50,10 +50,10 @@ func (b *Bundle) space() (shares []Share) {
 				if len(b.model.Agents) > 1 && kind != agent.Messages {
 					shared[entry.Source] = true
 				}
-				size += len(entry.Source.Raw())
+				size += entry.Source.Length()
 				for _, part := range entry.Parts {
 					if !entry.Source.Contains(part) {
-						size += len(part.Raw())
+						size += part.Length()
 					}
 				}
 			}

@@ -3,6 +3,7 @@ package core
 import (
 	"cmp"
 	"context"
+	"maps"
 
 	"github.com/unbale/unbale/core/format/character"
 	"github.com/unbale/unbale/core/handoff"
@@ -66,6 +67,9 @@ func (b *Bundle) prepare(ctx context.Context, options SendOptions) (*Prepared, e
 
 // checkForImport returns what an import of the output would create.
 func (d *draft) checkForImport() (map[string]int, error) {
+	if d.accepted != nil {
+		return maps.Clone(d.accepted), nil
+	}
 	verdict := d.target.Judge(d.source.Repacked(d.source.Docs, d.upload))
 	if problems := verdict.Problems(); len(problems) > 0 {
 		return nil, refusal.WouldBeRefused.Because("Nothing was sent, since %s would refuse it. %s", d.target.Platform, problems[0]).At(problems[0].Place().String())

@@ -143,5 +143,5 @@ func (b *Bundle) fileSize(id rowID) int {
 	if id.file > 0 {
 		return len(b.entry(filesKind, id).Text.PeekBytes())
 	}
-	return len(b.source.Docs[id.position].Bytes())
+	return b.source.Docs[id.position].Length()
 }

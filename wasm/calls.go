@@ -101,7 +101,10 @@ func (c *call) runOn(bundle, other *core.Bundle, method string) (any, error) {
 	case "character":
 		return bundle.Character(), nil
 	case "prepare":
-		return with(c, func(options core.SendOptions) (any, error) { return c.dispatch(bundle.Prepare(c.ctx, options)) })
+		return with(c, func(options core.SendOptions) (any, error) {
+			options.Borrow = true
+			return c.dispatch(bundle.Prepare(c.ctx, options))
+		})
 	case "preparePersonality":
 		return with(c, func(options core.SendOptions) (any, error) {
 			return c.dispatch(bundle.PreparePersonality(c.ctx, options))
@@ -115,7 +118,10 @@ func (c *call) runOn(bundle, other *core.Bundle, method string) (any, error) {
 		}
 		return c.runOn(merged, nil, "export")
 	case "export":
-		return with(c, func(options core.ExportOptions) (any, error) { return c.deliver(bundle.Export(c.ctx, options)) })
+		return with(c, func(options core.ExportOptions) (any, error) {
+			options.Borrow = true // it is only read, into a Blob
+			return c.deliver(bundle.Export(c.ctx, options))
+		})
 	}
 	return nil, refusal.Internal.Because("The module has no method %q; it is of another version than its script.", method).
 		Try("Load unbale.js and unbale.wasm from the same release.")

@@ -4,6 +4,7 @@ package main
 
 import (
 	"context"
+	"slices"
 	"sync"
 
 	"github.com/unbale/unbale/core"
@@ -31,7 +32,7 @@ const rehearsalPayload = `{"version":1,"exportedAt":"2026-01-01T00:00:00.000Z","
 
 func rehearse(crypto seal.Crypto) (answer string, err error) {
 	ctx := context.Background()
-	packed, err := pack.Gzip(ctx, []byte(rehearsalPayload))
+	packed, err := pack.Gzip(ctx, slices.Values([][]byte{[]byte(rehearsalPayload)}), len(rehearsalPayload))
 	if err != nil {
 		return "", err
 	}

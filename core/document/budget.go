@@ -49,8 +49,8 @@ func (p *Parser) countMembers(object uint32) error {
 
 func (p *Parser) countGarbage(doc *Doc) error {
 	most := p.limits.Garbage()
-	if doc.knownUTF8 = doc.knownUTF8 || utf8.Valid(doc.Data); !doc.knownUTF8 {
-		for rest := doc.Data; len(rest) > 0 && p.garbage <= most; {
+	if doc.knownUTF8 = doc.knownUTF8 || utf8.Valid(doc.data); !doc.knownUTF8 {
+		for rest := doc.data; len(rest) > 0 && p.garbage <= most; {
 			r, size := utf8.DecodeRune(rest)
 			if rest = rest[size:]; r == utf8.RuneError && size == 1 {
 				p.garbage++
@@ -58,8 +58,8 @@ func (p *Parser) countGarbage(doc *Doc) error {
 		}
 	}
 	// Well-formed JSON has no NUL of its own.
-	if (doc.lines || doc.Root().Kind() == Text) && bytes.IndexByte(doc.Data, 0) >= 0 {
-		p.garbage += bytes.Count(doc.Data, []byte{0})
+	if (doc.lines || doc.Root().Kind() == Text) && bytes.IndexByte(doc.data, 0) >= 0 {
+		p.garbage += bytes.Count(doc.data, []byte{0})
 	}
 	if p.garbage > most {
 		return refusal.TooLarge.Because("The archive's text has more than %s that is not UTF-8 text.", limit.Size(most)).

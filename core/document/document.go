@@ -63,14 +63,14 @@ func (n *node) size() uint32 { return n.shape >> kindBits }
 type Doc struct {
 	// Path is the file's place in its package, or empty for a lone file.
 	Path string
-	// Data is the content; text is UTF-8 without a byte-order mark.
-	Data []byte
 	// Executable is the one permission that matters to a skill's scripts.
 	Executable bool
 	// Malformed says why a file that should be JSON is held as Text instead.
 	Malformed error
 
-	saved  []byte // the bytes as they came, where Data differs
+	data   []byte // text is UTF-8 without a byte-order mark
+	swaps  overlay
+	saved  []byte // the bytes as they came, where data differs
 	lines  bool   // JSON Lines: the root is an array without brackets or commas
 	spaced bool   // has white space between tokens
 	// knownUTF8 spares a second pass over the bytes.
@@ -88,10 +88,10 @@ type Doc struct {
 func File(path string, data []byte) *Doc {
 	doc := decoded(path, data)
 	kind := Text
-	if doc.knownUTF8 = utf8.Valid(doc.Data); !doc.knownUTF8 && bytes.IndexByte(doc.Data, 0) >= 0 || hasBinarySignature(doc.Data) {
-		doc, kind = &Doc{Path: path, Data: data}, Binary
+	if doc.knownUTF8 = utf8.Valid(doc.data); !doc.knownUTF8 && bytes.IndexByte(doc.data, 0) >= 0 || hasBinarySignature(doc.data) {
+		doc, kind = &Doc{Path: path, data: data}, Binary
 	}
-	doc.nodes = []node{{end: uint32(len(doc.Data)), shape: shape(kind, 1)}}
+	doc.nodes = []node{{end: uint32(len(doc.data)), shape: shape(kind, 1)}}
 	return doc
 }
 
@@ -110,10 +110,10 @@ func hasBinarySignature(data []byte) bool {
 
 // Written holds JSON that Unbale made itself. It is indexed only if something
 // looks inside.
-func Written(path string, data []byte) *Doc { return &Doc{Path: path, Data: data} }
+func Written(path string, data []byte) *Doc { return &Doc{Path: path, data: data} }
 
 // WrittenLines is [Written] for JSON Lines.
-func WrittenLines(path string, data []byte) *Doc { return &Doc{Path: path, Data: data, lines: true} }
+func WrittenLines(path string, data []byte) *Doc { return &Doc{Path: path, data: data, lines: true} }
 
 // Decode returns a text file as UTF-8 without a byte-order mark. Windows saves
 // with one, and sometimes as UTF-16.
@@ -127,9 +127,9 @@ func Decode(file []byte) []byte {
 
 func decoded(path string, data []byte) *Doc {
 	if text := Decode(data); !bytes.Equal(text, data) {
-		return &Doc{Path: path, Data: text, saved: data}
+		return &Doc{Path: path, data: text, saved: data}
 	}
-	return &Doc{Path: path, Data: data}
+	return &Doc{Path: path, data: data}
 }
 
 // Bytes returns the file as it would be saved: as it came, unless patched.
@@ -137,7 +137,7 @@ func (d *Doc) Bytes() []byte {
 	if d.saved != nil {
 		return d.saved
 	}
-	return d.Data
+	return d.Content()
 }
 
 // HasByteOrderMark reports whether [Doc.Bytes] begins with one.
@@ -163,12 +163,13 @@ func (d *Doc) AsFile() *Doc {
 	if d.Root().Kind() >= Text {
 		return d
 	}
-	return &Doc{Path: d.Path, Data: d.Data, nodes: []node{{end: uint32(len(d.Data)), shape: shape(Text, 1)}}}
+	content := d.Content()
+	return &Doc{Path: d.Path, data: content, nodes: []node{{end: uint32(len(content)), shape: shape(Text, 1)}}}
 }
 
 func (d *Doc) like(data []byte, nodes []node) *Doc {
 	return &Doc{
-		Path: d.Path, Data: data, Executable: d.Executable, Malformed: d.Malformed,
+		Path: d.Path, data: data, Executable: d.Executable, Malformed: d.Malformed,
 		lines: d.lines, spaced: d.spaced, nodes: nodes, words: d.words,
 	}
 }
@@ -178,12 +179,12 @@ func (d *Doc) like(data []byte, nodes []node) *Doc {
 func (d *Doc) Essence() []byte {
 	root := d.Root()
 	switch {
-	case root.Kind() == Text && bytes.IndexByte(d.Data, '\r') < 0:
-		return bytes.TrimSpace(d.Data)
+	case root.Kind() == Text && bytes.IndexByte(d.data, '\r') < 0:
+		return bytes.TrimSpace(d.data)
 	case root.Kind() == Text:
-		return bytes.ReplaceAll(bytes.TrimSpace(d.Data), []byte("\r\n"), []byte("\n"))
+		return bytes.ReplaceAll(bytes.TrimSpace(d.data), []byte("\r\n"), []byte("\n"))
 	case d.spaced || d.lines:
-		return root.AppendCompact(make([]byte, 0, len(d.Data)))
+		return root.AppendCompact(make([]byte, 0, len(d.data)))
 	}
 	return root.Raw()
 }

@@ -97,15 +97,15 @@ func TestPatchesGiveTheRightJSONAndIndex(t *testing.T) {
 			patched := Apply([]*Doc{doc}, patches)[0]
 
 			var got, wanted any
-			if err := errors.Join(json.Unmarshal(patched.Data, &got), json.Unmarshal(marshal(want, ""), &wanted)); err != nil || !reflect.DeepEqual(got, wanted) {
-				t.Fatalf("got %s, want %s (%v)", patched.Data, marshal(want, ""), err)
+			if err := errors.Join(json.Unmarshal(patched.Content(), &got), json.Unmarshal(marshal(want, ""), &wanted)); err != nil || !reflect.DeepEqual(got, wanted) {
+				t.Fatalf("got %s, want %s (%v)", patched.Content(), marshal(want, ""), err)
 			}
-			fresh := Written("", patched.Data)
-			if !slices.EqualFunc(slices.Collect(patched.Root().All()), slices.Collect(fresh.Root().All()), func(a, b Value) bool {
+			fresh := Written("", patched.Content())
+			if !patched.IsOverlay() && !slices.EqualFunc(slices.Collect(patched.Root().All()), slices.Collect(fresh.Root().All()), func(a, b Value) bool {
 				return a.first() == b.first() && a.node().start == b.node().start && a.node().end == b.node().end &&
 					a.node().shape == b.node().shape && string(a.Name()) == string(b.Name())
 			}) {
-				t.Fatalf("the index of %s is not that of a fresh parse", patched.Data)
+				t.Fatalf("the index of %s is not that of a fresh parse", patched.Content())
 			}
 			for v := range patched.Root().All() {
 				if path := v.Place().Path; !strings.Contains("."+path+".", "..") && v.Place().In([]*Doc{patched}) != v {

@@ -2,6 +2,7 @@ package document
 
 import (
 	"bytes"
+	"slices"
 	"strconv"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -92,7 +93,8 @@ func (v Value) NameFlaws() Flaw { return flawsOf(v.rawName(), true) }
 func (d *Doc) Flawed() []Value {
 	d.flawedOnce.Do(func() {
 		root := d.Root()
-		if root.Kind() == Binary || (d.knownUTF8 || utf8.Valid(d.Data)) && flawsOfUTF8(d.Data, root.Kind() != Text) == 0 {
+		if root.Kind() == Binary || (d.knownUTF8 || utf8.Valid(d.data)) && flawsOfUTF8(d.data, root.Kind() != Text) == 0 &&
+			!slices.ContainsFunc(d.swaps, func(s swap) bool { return flawsOf(s.with, true) != 0 }) {
 			return
 		}
 		for v := range root.All() {

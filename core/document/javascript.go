@@ -42,7 +42,7 @@ func (p Printer) PrintBuilt(b *Builder) []byte {
 
 func (p Printer) roomFor(v Value, more int) []byte {
 	const usualDepth, spare = 8, 256
-	return make([]byte, 0, len(v.Raw())+v.Size()*usualDepth*len(p.Indent)+spare+more)
+	return make([]byte, 0, v.Length()+v.Size()*usualDepth*len(p.Indent)+spare+more)
 }
 
 // Indented lays out JSON that Unbale wrote with two spaces, as people expect

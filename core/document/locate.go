@@ -147,7 +147,7 @@ func (c *cursor) lineOf(v Value) int {
 		return 1
 	}
 	start := int(v.node().start)
-	c.line += bytes.Count(c.doc.Data[c.offset:start], []byte("\n"))
+	c.line += bytes.Count(c.doc.data[c.offset:start], []byte("\n"))
 	c.offset = start
 	return c.line
 }

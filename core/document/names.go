@@ -84,10 +84,10 @@ func (v Value) rawName() []byte {
 		return nil
 	}
 	end := n.start - 1
-	for v.doc.Data[end-1] != '"' {
+	for v.doc.data[end-1] != '"' {
 		end--
 	}
-	return v.doc.Data[v.first():end]
+	return v.doc.data[v.first():end]
 }
 
 // Name returns the name under which v stands in its object. Do not change it.

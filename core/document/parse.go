@@ -77,7 +77,7 @@ func Nested(text []byte) Value {
 	if len(trimmed) < 2 || trimmed[0] != '{' && trimmed[0] != '[' || trimmed[len(trimmed)-1] != trimmed[0]+2 {
 		return Value{}
 	}
-	doc := &Doc{Data: text}
+	doc := &Doc{data: text}
 	if NewParser(context.Background(), limit.Default()).index(doc) != nil {
 		return Value{}
 	}
@@ -86,13 +86,13 @@ func Nested(text []byte) Value {
 
 func (p *Parser) index(doc *Doc) error {
 	p.nodes, p.spaced = nil, false
-	if p.words == nil && len(doc.Data) >= leastForVocabulary {
+	if p.words == nil && len(doc.data) >= leastForVocabulary {
 		p.words = new(vocabulary)
 	}
 	var err error
 	if doc.lines {
-		err = p.appendLines(doc.Data)
-	} else if err = p.appendValue(doc.Data, 0, len(doc.Data)); isSyntax(err) {
+		err = p.appendLines(doc.data)
+	} else if err = p.appendValue(doc.data, 0, len(doc.data)); isSyntax(err) {
 		err = malformed(doc, err)
 	}
 	if err != nil {
@@ -148,7 +148,7 @@ func isSyntax(err error) bool {
 
 func malformed(doc *Doc, err error) error {
 	syntax, _ := errors.AsType[*syntaxError](err)
-	before := doc.Data[:min(syntax.offset, len(doc.Data))]
+	before := doc.data[:min(syntax.offset, len(doc.data))]
 	line := bytes.Count(before, []byte("\n")) + 1
 	column := utf8.RuneCount(before[bytes.LastIndexByte(before, '\n')+1:]) + 1
 	return refusal.BadJSON.Because("The JSON %s at line %d, column %d.", syntax.what, line, column).At(doc.Path)

@@ -97,7 +97,7 @@ func Apply(docs []*Doc, patches []Patch) []*Doc {
 
 // Patched returns the bytes of v's whole file with the patches made.
 func (v Value) Patched(patches ...Patch) []byte {
-	return Apply([]*Doc{v.doc}, patches)[0].Data
+	return Apply([]*Doc{v.doc}, patches)[0].Content()
 }
 
 // An edit is all the patches on one value.
@@ -120,7 +120,8 @@ func gather(patches []Patch) (edits []edit, growth int) {
 		switch patch.op {
 		case opReplace:
 			e.replaced, e.with = true, patch.with
-			growth -= min(len(patch.target.Raw()), len(patch.with))
+			old := patch.target.node()
+			growth -= min(int(old.end-old.start), len(patch.with))
 		case opDelete:
 			e.deleted = true
 		case opRename:
@@ -135,7 +136,13 @@ func gather(patches []Patch) (edits []edit, growth int) {
 
 // patched returns nil for a deleted file.
 func (d *Doc) patched(patches []Patch) *Doc {
+	if d.swaps != nil {
+		patches = append(d.swapsAsPatches(len(patches)), patches...)
+	}
 	edits, growth := gather(patches)
+	if shared := d.overlaid(edits); shared != nil {
+		return shared
+	}
 	path := d.Path
 	if root := edits[0]; root.at == 0 {
 		if root.deleted {
@@ -147,10 +154,10 @@ func (d *Doc) patched(patches []Patch) *Doc {
 	}
 	root := d.Root().node()
 	s := splicer{from: d, edits: edits, parser: unlimited(context.Background())}
-	s.data = append(make([]byte, 0, len(d.Data)+growth), d.Data[:root.start]...)
+	s.data = append(make([]byte, 0, len(d.data)+growth), d.data[:root.start]...)
 	s.parser.nodes = make([]node, 0, len(d.nodes)+len(patches))
 	s.value(0, 0)
-	s.data = append(s.data, d.Data[root.end:]...)
+	s.data = append(s.data, d.data[root.end:]...)
 
 	result := d.like(s.data, s.parser.nodes)
 	result.Path, result.spaced = path, d.spaced || s.parser.spaced

@@ -63,7 +63,7 @@ func (s *splicer) fresh(raw []byte) {
 func (s *splicer) unchanged(at uint32) {
 	old := s.from.nodes[at]
 	shift := uint32(len(s.data)) - old.start // may wrap, and wraps back when added
-	s.data = append(s.data, s.from.Data[old.start:old.end]...)
+	s.data = append(s.data, s.from.data[old.start:old.end]...)
 	first := len(s.parser.nodes)
 	s.parser.nodes = append(s.parser.nodes, s.from.nodes[at:at+old.size()]...)
 	moved := s.parser.nodes[first:]
@@ -78,11 +78,11 @@ func (s *splicer) unchanged(at uint32) {
 }
 
 func (s *splicer) container(at uint32, edits []edit) {
-	old, source := s.from.nodes[at], s.from.Data
+	old, source := s.from.nodes[at], s.from.data
 	bare := at == 0 && s.from.lines
 	first, start := len(s.parser.nodes), len(s.data)
 	s.parser.nodes = append(s.parser.nodes, node{})
-	overridden := s.overridden(at, edits)
+	overridden := s.from.overridden(at, edits)
 
 	cursor := old.start
 	if !bare {
@@ -136,16 +136,16 @@ func (s *splicer) container(at uint32, edits []edit) {
 // overridden maps the name of each edited member to its last edited position.
 // Earlier members of that name are dropped: no importer reads them, and they
 // would bring back what the edit removed.
-func (s *splicer) overridden(at uint32, edits []edit) map[string]uint32 {
+func (d *Doc) overridden(at uint32, edits []edit) map[string]uint32 {
 	var last map[string]uint32
-	for member := range (Value{s.from, at}).Members() {
+	for member := range (Value{d, at}).Members() {
 		for len(edits) > 0 && edits[0].at < member.at {
 			edits = edits[1:]
 		}
 		if len(edits) == 0 {
 			break
 		}
-		if member.Contains(Value{s.from, edits[0].at}) {
+		if member.Contains(Value{d, edits[0].at}) {
 			if last == nil {
 				last = map[string]uint32{}
 			}
@@ -169,7 +169,7 @@ func (s *splicer) name(at uint32, e edit) uint32 {
 	} else if !isNumbered(name) {
 		name = unnumbered | uint32(len(s.data))
 	}
-	s.data = append(s.data, s.from.Data[rest:old.start]...)
+	s.data = append(s.data, s.from.data[rest:old.start]...)
 	return name
 }
 

@@ -71,12 +71,15 @@ func (v Value) IsEmpty() bool {
 }
 
 // Raw returns v's bytes as they stand in the file. Do not change them.
-func (v Value) Raw() []byte {
-	if v.doc == nil {
-		return nil
+func (v Value) Raw() []byte { return v.rawOr(Value.overlaidRaw) }
+
+// rawOr takes the rare case as an argument, since the compiler then still inlines it.
+func (v Value) rawOr(rare func(Value) []byte) []byte {
+	if v.doc == nil || v.doc.swaps != nil {
+		return rare(v)
 	}
-	n := v.node()
-	return v.doc.Data[n.start:n.end:n.end]
+	n := &v.doc.nodes[v.at]
+	return v.doc.data[n.start:n.end:n.end]
 }
 
 // Bytes returns the content of a string or a file, and nil for other kinds.

@@ -103,7 +103,7 @@ func (s *Source) Root() document.Value {
 // Size is the number of bytes in all the documents.
 func (s *Source) Size() (size int) {
 	for _, doc := range s.Docs {
-		size += len(doc.Bytes())
+		size += doc.Length()
 	}
 	return size
 }

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"hash/crc32"
 	"io"
+	"iter"
 	"slices"
 
 	"github.com/klauspost/compress/gzip"
@@ -116,15 +117,18 @@ func damaged(err error) error {
 	return refusal.Damaged.New()
 }
 
-// Gzip deflates data, with no name or time in the header.
-func Gzip(ctx context.Context, data []byte) ([]byte, error) {
-	out := bufferFor(len(data))
+// Gzip deflates chunks of so many bytes in all, with no name or time in the header.
+func Gzip(ctx context.Context, chunks iter.Seq[[]byte], total int) ([]byte, error) {
+	out, done := bufferFor(total), 0
 	writer, err := gzip.NewWriterLevel(out, deflateLevel)
 	if err != nil {
 		return nil, err
 	}
-	if err := writeInSteps(ctx, writer, out, data, 0, len(data)); err != nil {
-		return nil, err
+	for chunk := range chunks {
+		if err := writeInSteps(ctx, writer, out, chunk, done, total); err != nil {
+			return nil, err
+		}
+		done += len(chunk)
 	}
 	err = writer.Close()
 	return out.Bytes(), err

@@ -113,7 +113,7 @@ func (l *lister) judge(text []byte, hits []hit, i int) bool {
 	if h.rule == fieldRule || h.rule == valueRule {
 		f.Excerpt = l.masked(f.Excerpt) // the field's name is the archive's text too
 	}
-	if host.Kind() == document.Text && len(text) == len(host.Raw()) {
+	if host.Kind() == document.Text && len(text) == host.Length() {
 		if l.file != host || h.start < l.offset {
 			l.file, l.offset, l.line = host, 0, 0
 		}

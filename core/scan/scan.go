@@ -61,7 +61,7 @@ func New(docs []*document.Doc, hints Hints, limits limit.Limits) (*Scanner, erro
 	for _, doc := range docs {
 		s.fields.find(doc.Root())
 		if isDotenv(doc.Root()) {
-			for h := range dotenvValues(doc.Data) {
+			for h := range dotenvValues(doc.Content()) {
 				if s.fields.name(h.label); !s.fields.spend() {
 					break
 				}

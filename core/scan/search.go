@@ -58,7 +58,7 @@ func (s *Scanner) newSearch(ctx context.Context, rules *ruleSet) *search {
 		found.unset[object] = true
 	}
 	for _, doc := range s.docs {
-		found.total += len(doc.Data)
+		found.total += doc.Length()
 	}
 	return found
 }

@@ -115,7 +115,7 @@ func checkLore(root document.Value, v *format.Verdict) {
 	if lore.IsEmpty() || lore.Kind() == document.Object || bio.Kind() == document.Object {
 		return
 	}
-	out := document.NewBuilder(len(lore.Raw()) + len(bio.Raw()))
+	out := document.NewBuilder(lore.Length() + bio.Length())
 	out.Array(func() {
 		for _, list := range []document.Value{bio, lore} {
 			if list.IsSet() && list.Kind() != document.Array {

@@ -212,7 +212,7 @@ func keepingUnchanged(wanted, present, original document.Value) []byte {
 	for i, example := range slices.Collect(present.Elements()) {
 		spellings[string(example.Raw())] = originals[i].Raw()
 	}
-	out := document.NewBuilder(len(wanted.Raw()))
+	out := document.NewBuilder(wanted.Length())
 	return out.Array(func() {
 		for example := range wanted.Elements() {
 			if kept, unchanged := spellings[string(example.Raw())]; unchanged {

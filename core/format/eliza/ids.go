@@ -61,7 +61,7 @@ func freshIDs(src *format.Source) (patches []document.Patch) {
 				patches = append(patches, document.Rename(v, id))
 			}
 		}
-		if isReference := namesReference(name); v.Kind() == document.String && (isReference || len(v.Raw()) == uuidLength+2) && string(name) != "text" {
+		if isReference := namesReference(name); v.Kind() == document.String && (isReference || v.Length() == uuidLength+2) && string(name) != "text" {
 			if id, found := fresh.lookUp(v.Bytes(), isReference); found {
 				patches = append(patches, document.ReplaceText(v, id))
 			}

@@ -46,7 +46,7 @@ func (p payload) digest(name string) string {
 			})
 		}
 	}
-	return hexSHA256(printer.Append(make([]byte, 0, len(collection.Raw())), collection))
+	return hexSHA256(printer.Append(make([]byte, 0, collection.Length()), collection))
 }
 
 func (p payload) overBudget() bool {

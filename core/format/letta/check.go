@@ -299,7 +299,7 @@ func (c checker) checkContext(source document.Value, blocks map[string]document.
 }
 
 func prepend(first []byte, list document.Value) []byte {
-	out := document.NewBuilder(len(first) + len(list.Raw()))
+	out := document.NewBuilder(len(first) + list.Length())
 	return out.Array(func() {
 		out.Raw(first)
 		for element := range list.Elements() {

@@ -60,10 +60,10 @@ func read(src *format.Source) (*agent.Bundle, error) {
 		for _, list := range []string{"block_ids", "tool_ids", "tools", "memory_blocks", "core_memory"} {
 			r.referredTo += entrySize * source.Get(list).Len()
 		}
-		if r.referredTo <= len(f.Raw())+mostShared {
+		if r.referredTo <= f.Length()+mostShared {
 			bundle.Agents = append(bundle.Agents, r.readAgent(source))
 		}
-		if r.referredTo > len(f.Raw())+mostShared {
+		if r.referredTo > f.Length()+mostShared {
 			return nil, refusal.TooLarge.Because("The file's agents share more than 64 MiB of blocks, tools, files and skills between them.").
 				Try("Export the agents in smaller groups.")
 		}
@@ -123,7 +123,7 @@ func (r *reader) readAgent(source document.Value) *agent.Agent {
 	// Neither is linked to an agent, so they go to those that people talk to.
 	if !a.Background || r.Get("agents").Len() == 1 {
 		a.Skills, a.Tools = r.skills, append(a.Tools, r.servers...)
-		r.referredTo += len(r.Get("skills").Raw()) + len(r.Get("mcp_servers").Raw())
+		r.referredTo += r.Get("skills").Length() + r.Get("mcp_servers").Length()
 		if r.given++; r.given > 1 {
 			r.referredTo += entrySize * (len(r.skills) + len(r.servers))
 		}
@@ -133,7 +133,7 @@ func (r *reader) readAgent(source document.Value) *agent.Agent {
 }
 
 func (r *reader) use(object document.Value) {
-	r.used[object], r.referredTo = true, r.referredTo+len(object.Raw())
+	r.used[object], r.referredTo = true, r.referredTo+object.Length()
 }
 
 func blocksOf(source document.Value, shared map[string]document.Value) []document.Value {

@@ -54,7 +54,7 @@ func tagged(shape *format.Shape, tag string, variants map[string]variant) *forma
 func orQuoted(shape format.Shape) *format.Shape {
 	shape.Or = &format.Shape{Kind: document.String, Expects: "a " + shape.Kind.String(), Valid: func(v document.Value) bool {
 		const longest = 32
-		if len(v.Raw()) > longest {
+		if v.Length() > longest {
 			return false
 		}
 		inner := document.Nested([]byte("[" + v.Text() + "]"))

@@ -39,7 +39,7 @@ func lacksZone(text string) bool {
 // upgraded returns a legacy file in the current layout. Members that it does not
 // know stay where they are; the next round of mending sees to those that matter.
 func (f file) upgraded() []byte {
-	out := document.NewBuilder(len(f.Raw()))
+	out := document.NewBuilder(f.Length())
 	list := func(name string, objects document.Value, prefix string, except ...string) (ids []string) {
 		out.Key(name).Array(func() {
 			for object := range objects.Objects() {

@@ -84,7 +84,7 @@ func (f Folder) CheckSkills(v *format.Verdict, runtime Runtime) {
 		case frontmatter.Description == "":
 			v.Warn("%s has no description, so the agent cannot tell when to use it.", name)
 		}
-		if runtime == OpenClaw && len(file.Raw()) > largestSkill {
+		if runtime == OpenClaw && file.Length() > largestSkill {
 			v.Warn("%s: %s", name, skillTooLarge)
 		}
 	}

@@ -91,7 +91,7 @@ func whole(root document.Value) agent.Text {
 	if root.Kind() >= document.Text {
 		return agent.TextOf(root)
 	}
-	return agent.Made(string(root.Doc().Data), root)
+	return agent.Made(string(root.Doc().Content()), root)
 }
 
 // Leftovers are the losses that both formats have.
