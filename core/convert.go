@@ -53,7 +53,7 @@ func (d *draft) convert(namespace uuid.UUID) error {
 	c := agent.NewConversion(&a, agent.Settings{
 		From: d.format.Platform, To: d.target.Platform, FromID: d.format.ID, KeepStock: d.format == d.target,
 		Namespace: namespace, Now: agent.TimeAt(time.Now()),
-		Choice: d.Model, Needs: d.summary.Credentials,
+		Choice: d.Model, Needs: d.summary.Credentials, Stream: d.stream.opener(),
 	}, &d.report)
 	if d.Name != "" {
 		a.Name = agent.Made(d.Name, a.Name.Sources()...)
@@ -73,6 +73,10 @@ func (d *draft) convert(namespace uuid.UUID) error {
 	docs, err := d.target.Write(c)
 	if err != nil {
 		return err
+	}
+	if d.stream != nil {
+		d.stream.add(docs[0].Bytes())
+		docs = nil
 	}
 	c.Account(model, d.source.Docs, d.format.Leftovers)
 	d.source, d.read = d.source.Repacked(docs, format.Upload{}), nil

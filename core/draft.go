@@ -33,6 +33,8 @@ type draft struct {
 	places    map[memoryKey]agent.Place
 	upload    format.Upload
 	report    report.Report
+	// stream, if there is one, takes the writer's output, and source then has no documents.
+	stream *stream
 	// accepted is what an import would create, if mending has found no problem left.
 	accepted map[string]int
 }
@@ -148,7 +150,7 @@ func (d *draft) compose() error {
 	if err := finish(); err != nil {
 		return err
 	}
-	d.upload = format.Upload{Entries: len(d.source.Docs), Size: d.source.Size()}
+	d.upload = format.Upload{Entries: len(d.source.Docs), Size: d.source.Size() + d.stream.length()}
 	d.warnOfSize(d.upload)
 	return nil
 }

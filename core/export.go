@@ -89,6 +89,7 @@ type Output struct {
 func (b *Bundle) Plan(ctx context.Context, options ExportOptions) (Plan, error) {
 	d, err := b.newDraft(ctx, options)
 	if err == nil {
+		d.streamIfSealed(counted)
 		err = d.compose()
 	}
 	if err != nil {
@@ -99,14 +100,14 @@ func (b *Bundle) Plan(ctx context.Context, options ExportOptions) (Plan, error) 
 
 // Export writes the bundle, and accounts for every difference from its source.
 func (b *Bundle) Export(ctx context.Context, options ExportOptions) (*Output, error) {
-	output, err := b.export(ctx, options, func(*draft) error { return nil })
+	output, err := b.export(ctx, options, nil)
 	if err != nil {
 		return nil, refuse(err, b.mask)
 	}
 	return output, nil
 }
 
-// export shows the finished draft to approve, which may refuse it.
+// export shows the finished draft to approve, if there is one, which may refuse it.
 func (b *Bundle) export(ctx context.Context, options ExportOptions, approve func(*draft) error) (*Output, error) {
 	d, err := b.newDraft(ctx, options)
 	if err != nil {
@@ -120,6 +121,9 @@ func (b *Bundle) export(ctx context.Context, options ExportOptions, approve func
 	if options.KeepSecrets && len(sealers) == 0 {
 		return nil, refusal.SecretsNeedEncryption.New()
 	}
+	if approve == nil {
+		d.streamIfSealed(deflated)
+	}
 	if err := d.compose(); err != nil {
 		return nil, err
 	}
@@ -127,8 +131,10 @@ func (b *Bundle) export(ctx context.Context, options ExportOptions, approve func
 	if err != nil {
 		return nil, err
 	}
-	if err := approve(d); err != nil {
-		return nil, err
+	if approve != nil {
+		if err := approve(d); err != nil {
+			return nil, err
+		}
 	}
 	plan := d.plan()
 	d.source, d.read = nil, nil // packing and sealing can have their memory
@@ -177,7 +183,7 @@ func (d *draft) plan() Plan {
 		item.Names, item.Paths = maskAll(item.Names, d.mask), maskAll(item.Paths, d.mask)
 	}
 	d.report.Warnings = maskAll(d.report.Warnings, d.mask)
-	return Plan{Report: d.report, FileName: d.fileName(), UnpackedSize: d.source.Size()}
+	return Plan{Report: d.report, FileName: d.fileName(), UnpackedSize: d.upload.Size}
 }
 
 func (d *draft) fileName() string {

@@ -18,6 +18,9 @@ func ready(data []byte) packer { return func() ([]byte, error) { return data, ni
 // packer gives bytes that the bundle does not share, as a sealer or the caller
 // may change them, unless they may be borrowed.
 func (d *draft) packer(borrow bool) (packer, error) {
+	if d.stream != nil {
+		return d.stream.gzipper.Finish, nil
+	}
 	doc, size := d.source.Docs[0], d.source.Size()
 	chunks := doc.Chunks()
 	var then packer
@@ -28,7 +31,13 @@ func (d *draft) packer(borrow bool) (packer, error) {
 	case d.target.Sealed && d.source == d.Bundle.source && pack.IsBareGzip(d.deflated):
 		then = copier(slices.Values([][]byte{d.deflated}), len(d.deflated))
 	case d.target.Sealed || d.Gzip:
-		then = func() ([]byte, error) { return pack.Gzip(d.ctx, chunks, size) }
+		then = func() ([]byte, error) {
+			gzipper := pack.NewGzipper(d.ctx, size)
+			for chunk := range chunks {
+				gzipper.Add(chunk)
+			}
+			return gzipper.Finish()
+		}
 	case doc.IsOverlay() || doc == d.Bundle.source.Docs[0] && !borrow:
 		then = copier(chunks, size)
 	default:

@@ -4,7 +4,6 @@ package main
 
 import (
 	"context"
-	"slices"
 	"sync"
 
 	"github.com/unbale/unbale/core"
@@ -32,7 +31,9 @@ const rehearsalPayload = `{"version":1,"exportedAt":"2026-01-01T00:00:00.000Z","
 
 func rehearse(crypto seal.Crypto) (answer string, err error) {
 	ctx := context.Background()
-	packed, err := pack.Gzip(ctx, slices.Values([][]byte{[]byte(rehearsalPayload)}), len(rehearsalPayload))
+	gzipper := pack.NewGzipper(ctx, 0)
+	gzipper.Add([]byte(rehearsalPayload))
+	packed, err := gzipper.Finish()
 	if err != nil {
 		return "", err
 	}

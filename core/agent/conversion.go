@@ -38,6 +38,9 @@ type Settings struct {
 	Choice    ModelChoice
 	// Needs are the names of the credentials that the agent uses.
 	Needs []string
+	// Stream, if set, is told how much [Conversion.NewBuilder] expects, and returns
+	// what takes the text as it is written. The writer's document is then only its end.
+	Stream func(expected int) (drain func([]byte))
 }
 
 // ModelChoice is the user's choice of models, for a target that records one.

@@ -23,5 +23,8 @@ func (c *Conversion) NewBuilder(perMessage, perFile int) *document.Builder {
 	for i := range c.Messages {
 		size += c.Messages[i].Size(perMessage)
 	}
+	if c.Stream != nil {
+		return document.NewStream(c.Stream(size + forTheRest))
+	}
 	return document.NewBuilder(size + forTheRest)
 }

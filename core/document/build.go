@@ -21,12 +21,25 @@ type Builder struct {
 	// later holds what writes each postponed string, by the offset of its stand-in.
 	later     map[uint32]func(*Builder)
 	laterSize int
+	drain     func([]byte)
 }
 
 // NewBuilder returns a builder with room for size bytes.
 func NewBuilder(size int) *Builder { return &Builder{data: make([]byte, 0, size)} }
 
-// Bytes returns what has been written.
+// NewStream returns a builder that hands its text to drain, and so need not hold all of it.
+func NewStream(drain func([]byte)) *Builder { return &Builder{drain: drain} }
+
+// Drain lets a stream hand on what it has, if that is much. Call it between a long list's elements.
+func (b *Builder) Drain() {
+	const much = 256 << 10
+	if last := len(b.data) - 1; last >= much && b.drain != nil {
+		b.drain(b.data[:last])
+		b.data = append(b.data[:0], b.data[last]) // which decides on the next comma
+	}
+}
+
+// Bytes returns what has been written and not drained.
 func (b *Builder) Bytes() []byte { return b.data }
 
 func (b *Builder) separate() {

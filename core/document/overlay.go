@@ -1,7 +1,6 @@
 package document
 
 import (
-	"cmp"
 	"iter"
 	"slices"
 
@@ -74,8 +73,15 @@ func (d *Doc) overridesRepeat(at uint32, edits []edit) bool {
 
 // before counts the swaps ahead of a position.
 func (o overlay) before(at uint32) int {
-	count, _ := slices.BinarySearchFunc(o, at, func(s swap, at uint32) int { return cmp.Compare(s.at, at) })
-	return count
+	low, high := 0, len(o)
+	for low < high { // every read passes here, and a library's search costs a call for each step
+		if middle := (low + high) / 2; o[middle].at < at {
+			low = middle + 1
+		} else {
+			high = middle
+		}
+	}
+	return low
 }
 
 func (o overlay) grownBefore(at uint32) int {

@@ -9,7 +9,6 @@ import (
 	"errors"
 	"hash/crc32"
 	"io"
-	"iter"
 	"slices"
 
 	"github.com/klauspost/compress/gzip"
@@ -117,21 +116,37 @@ func damaged(err error) error {
 	return refusal.Damaged.New()
 }
 
-// Gzip deflates chunks of so many bytes in all, with no name or time in the header.
-func Gzip(ctx context.Context, chunks iter.Seq[[]byte], total int) ([]byte, error) {
-	out, done := bufferFor(total), 0
-	writer, err := gzip.NewWriterLevel(out, deflateLevel)
-	if err != nil {
-		return nil, err
+// A Gzipper deflates a file that comes in pieces, with no name or time in the header.
+type Gzipper struct {
+	ctx         context.Context
+	out         *bytes.Buffer
+	writer      *gzip.Writer
+	done, total int
+	err         error
+}
+
+// NewGzipper expects about so many bytes.
+func NewGzipper(ctx context.Context, total int) *Gzipper {
+	g := &Gzipper{ctx: ctx, out: bufferFor(total), total: total}
+	g.writer, g.err = gzip.NewWriterLevel(g.out, deflateLevel)
+	return g
+}
+
+// Add takes the next piece, and keeps no hold on it. An error waits for [Gzipper.Finish].
+func (g *Gzipper) Add(piece []byte) {
+	if g.err == nil {
+		g.total = max(g.total, g.done+len(piece))
+		g.err = writeInSteps(g.ctx, g.writer, g.out, piece, g.done, g.total)
+		g.done += len(piece)
 	}
-	for chunk := range chunks {
-		if err := writeInSteps(ctx, writer, out, chunk, done, total); err != nil {
-			return nil, err
-		}
-		done += len(chunk)
+}
+
+// Finish returns the gzip file.
+func (g *Gzipper) Finish() ([]byte, error) {
+	if g.err == nil {
+		g.err = g.writer.Close()
 	}
-	err = writer.Close()
-	return out.Bytes(), err
+	return g.out.Bytes(), g.err
 }
 
 // bufferFor has room for what so many bytes of text deflate to.

@@ -171,7 +171,7 @@ func rename(src *format.Source, a *agent.Agent, name string) []document.Patch {
 
 func sizeWarning(src *format.Source) string {
 	const advice = " Omit logs, conversations or documents to make it smaller."
-	switch size := src.Size(); {
+	switch size := max(src.Size(), src.Upload.Size); { // a payload that was streamed has only the second
 	case size > largestV2:
 		return "The payload is " + limit.Size(size) + ", and no Eliza importer takes more than 512 MiB." + advice
 	case size > largestV1:

@@ -38,7 +38,10 @@ func write(c *agent.Conversion) ([]*document.Doc, error) {
 		out.Key("agent").Object(func() {
 			out.Key("id").Raw(w.self).Literal(`"enabled":true`)
 			// A plain string is the one form of knowledge that the database gives back whole.
-			w.name = elizachar.Write(c, out, func(heading string, text agent.Text) { c.PutAfter(out, heading, text) })
+			w.name = elizachar.Write(c, out, func(heading string, text agent.Text) {
+				c.PutAfter(out, heading, text)
+				out.Drain()
+			})
 		})
 		out.Key("entities").Array(w.writeEntities)
 		out.Key("memories").Array(w.writeMessages)
@@ -131,6 +134,7 @@ func (w *writer) writeMessages() {
 			out.Key("entityId").Raw(author).Key("agentId").Raw(w.self).Key("roomId").Raw(w.rooms[m.Conversation])
 			out.Literal(`"metadata":{"type":"message"}`)
 		})
+		out.Drain()
 	}
 	w.Keep(agent.Messages, w.Count(agent.Messages), "What was said, with who said it and when.")
 	w.Change(agent.ToolCalls, w.Count(agent.ToolCalls), "Each call and its result became one action result, which Eliza keeps out of the dialogue.")
@@ -203,6 +207,7 @@ func (w *writer) writeLogs() {
 			w.out.Key("entityId").Raw(w.self).Key("roomId").Raw(w.self).Key("type").String(cmp.Or(w.Take(log.Type), "action"))
 			w.out.Key("body").Raw(w.TakeJSON(log.Body, "text"))
 		})
+		w.out.Drain()
 	}
 	w.Keep(agent.Logs, len(w.Logs), "As logs.")
 }
