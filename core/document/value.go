@@ -117,8 +117,10 @@ func (v Value) Is(text string) bool {
 	return v.Kind() == String && string(unquote(v.Raw())) == text
 }
 
-// Bool reports whether v is true.
-func (v Value) Bool() bool { return v.Kind() == Bool && v.Raw()[0] == 't' }
+// Bool reports whether v is true. Its length tells, which leaves the file's bytes out of the cache.
+func (v Value) Bool() bool {
+	return v.Kind() == Bool && v.node().end-v.node().start == uint32(len("true"))
+}
 
 // Number returns v as JavaScript would hold it; too large a one is infinite.
 func (v Value) Number() (float64, bool) {
