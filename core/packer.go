@@ -38,7 +38,7 @@ func (d *draft) packer(borrow bool) (packer, error) {
 			}
 			return gzipper.Finish()
 		}
-	case doc.IsOverlay() || doc == d.Bundle.source.Docs[0] && !borrow:
+	case doc.IsInPieces() || doc == d.Bundle.source.Docs[0] && !borrow:
 		then = copier(chunks, size)
 	default:
 		then = ready(doc.Bytes())

@@ -131,7 +131,7 @@ func (t Text) Size() int {
 	if t.made != nil {
 		return len(t.made.text)
 	}
-	return len(t.from.Raw())
+	return t.from.Length()
 }
 
 // Value returns the string or file that is exactly this text, if one is.

@@ -68,11 +68,11 @@ type Doc struct {
 	// Malformed says why a file that should be JSON is held as Text instead.
 	Malformed error
 
-	data   []byte // text is UTF-8 without a byte-order mark
-	swaps  overlay
-	saved  []byte // the bytes as they came, where data differs
-	lines  bool   // JSON Lines: the root is an array without brackets or commas
-	spaced bool   // has white space between tokens
+	data   []byte  // text is UTF-8 without a byte-order mark
+	pieces []piece // instead of data, once patched
+	saved  []byte  // the bytes as they came, where data differs
+	lines  bool    // JSON Lines: the root is an array without brackets or commas
+	spaced bool    // has white space between tokens
 	// knownUTF8 spares a second pass over the bytes.
 	knownUTF8 bool
 
@@ -167,24 +167,19 @@ func (d *Doc) AsFile() *Doc {
 	return &Doc{Path: d.Path, data: content, nodes: []node{{end: uint32(len(content)), shape: shape(Text, 1)}}}
 }
 
-func (d *Doc) like(data []byte, nodes []node) *Doc {
-	return &Doc{
-		Path: d.Path, data: data, Executable: d.Executable, Malformed: d.Malformed,
-		lines: d.lines, spaced: d.spaced, nodes: nodes, words: d.words,
-	}
-}
-
 // Essence returns the content without what an editor changes on saving: the
 // space between JSON tokens and around text, and the style of line ends.
 func (d *Doc) Essence() []byte {
 	root := d.Root()
 	switch {
-	case root.Kind() == Text && bytes.IndexByte(d.data, '\r') < 0:
-		return bytes.TrimSpace(d.data)
 	case root.Kind() == Text:
-		return bytes.ReplaceAll(bytes.TrimSpace(d.data), []byte("\r\n"), []byte("\n"))
+		text := bytes.TrimSpace(d.Content())
+		if bytes.IndexByte(text, '\r') < 0 {
+			return text
+		}
+		return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
 	case d.spaced || d.lines:
-		return root.AppendCompact(make([]byte, 0, len(d.data)))
+		return root.AppendCompact(make([]byte, 0, d.end()))
 	}
 	return root.Raw()
 }

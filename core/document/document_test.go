@@ -101,7 +101,7 @@ func TestPatchesGiveTheRightJSONAndIndex(t *testing.T) {
 				t.Fatalf("got %s, want %s (%v)", patched.Content(), marshal(want, ""), err)
 			}
 			fresh := Written("", patched.Content())
-			if !patched.IsOverlay() && !slices.EqualFunc(slices.Collect(patched.Root().All()), slices.Collect(fresh.Root().All()), func(a, b Value) bool {
+			if !slices.EqualFunc(slices.Collect(patched.Root().All()), slices.Collect(fresh.Root().All()), func(a, b Value) bool {
 				return a.first() == b.first() && a.node().start == b.node().start && a.node().end == b.node().end &&
 					a.node().shape == b.node().shape && string(a.Name()) == string(b.Name())
 			}) {

@@ -2,7 +2,6 @@ package document
 
 import (
 	"bytes"
-	"slices"
 	"strconv"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -93,8 +92,7 @@ func (v Value) NameFlaws() Flaw { return flawsOf(v.rawName(), true) }
 func (d *Doc) Flawed() []Value {
 	d.flawedOnce.Do(func() {
 		root := d.Root()
-		if root.Kind() == Binary || (d.knownUTF8 || utf8.Valid(d.data)) && flawsOfUTF8(d.data, root.Kind() != Text) == 0 &&
-			!slices.ContainsFunc(d.swaps, func(s swap) bool { return flawsOf(s.with, true) != 0 }) {
+		if root.Kind() == Binary || d.isFlawless(root.Kind() != Text) {
 			return
 		}
 		for v := range root.All() {
@@ -104,6 +102,16 @@ func (d *Doc) Flawed() []Value {
 		}
 	})
 	return d.flawed
+}
+
+// isFlawless can take a part at a time, since none ends within a string.
+func (d *Doc) isFlawless(escaped bool) bool {
+	for part := range d.parts(0, d.end()) {
+		if !d.knownUTF8 && !utf8.Valid(part) || flawsOfUTF8(part, escaped) != 0 {
+			return false
+		}
+	}
+	return true
 }
 
 // Storable returns text with U+FFFD for each flaw, so that the loss shows.

@@ -98,9 +98,10 @@ func locate(values []Value, withLines bool) []Place {
 
 // A cursor is a path from the root that only moves forward.
 type cursor struct {
-	doc          *Doc
-	steps        []step
-	line, offset int
+	doc    *Doc
+	steps  []step
+	line   int
+	offset uint32
 }
 
 type step struct {
@@ -146,8 +147,10 @@ func (c *cursor) lineOf(v Value) int {
 	if !c.doc.spaced && !c.doc.lines {
 		return 1
 	}
-	start := int(v.node().start)
-	c.line += bytes.Count(c.doc.data[c.offset:start], []byte("\n"))
+	start := v.node().start
+	for part := range c.doc.parts(c.offset, start) {
+		c.line += bytes.Count(part, []byte("\n"))
+	}
 	c.offset = start
 	return c.line
 }

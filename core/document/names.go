@@ -83,11 +83,11 @@ func (v Value) rawName() []byte {
 	if n.name == 0 {
 		return nil
 	}
-	end := n.start - 1
-	for v.doc.data[end-1] != '"' {
-		end--
+	name := v.doc.span(v.first(), n.start-1)
+	for name[len(name)-1] != '"' {
+		name = name[:len(name)-1]
 	}
-	return v.doc.data[v.first():end]
+	return name
 }
 
 // Name returns the name under which v stands in its object. Do not change it.

@@ -1,6 +1,7 @@
 package document
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"slices"
@@ -109,40 +110,55 @@ type edit struct {
 	added                      []Patch
 }
 
-func gather(patches []Patch) (edits []edit, growth int) {
+// gather also counts the new bytes.
+func gather(patches []Patch) (edits []edit, fresh int) {
 	slices.SortStableFunc(patches, func(a, b Patch) int { return cmp.Compare(a.target.at, b.target.at) })
 	for _, patch := range patches {
 		if len(edits) == 0 || edits[len(edits)-1].at != patch.target.at {
 			edits = append(edits, edit{at: patch.target.at})
 		}
 		e := &edits[len(edits)-1]
-		growth += len(patch.with) + len(patch.name)
+		fresh += len(patch.with) + len(patch.name)
 		switch patch.op {
 		case opReplace:
 			e.replaced, e.with = true, patch.with
-			old := patch.target.node()
-			growth -= min(int(old.end-old.start), len(patch.with))
 		case opDelete:
 			e.deleted = true
 		case opRename:
 			e.renamed, e.name = true, patch.name
 		case opAdd:
 			e.added = append(e.added, patch)
-			growth += len(`,"":`)
+			fresh += len(`,"":`)
 		}
 	}
-	return edits, growth
+	return edits, fresh
+}
+
+// left counts the bytes and the values that are neither deleted nor replaced.
+func (d *Doc) left(edits []edit) (length, values int) {
+	length, values = int(d.end()), len(d.nodes)
+	var after uint32
+	for _, e := range edits {
+		if gone := (Value{d, e.at}); (e.deleted || e.replaced) && e.at >= after {
+			length, values, after = length-gone.Length(), values-gone.Size(), e.at+uint32(gone.Size())
+		}
+	}
+	return length, values
+}
+
+// mostValuesIn never counts too few, so that a large index is allocated once.
+func mostValuesIn(patches []Patch) (values int) {
+	for _, patch := range patches {
+		if values++; bytes.HasPrefix(patch.with, []byte("{")) || bytes.HasPrefix(patch.with, []byte("[")) {
+			values += bytes.Count(patch.with, []byte(",")) + bytes.Count(patch.with, []byte("{")) + bytes.Count(patch.with, []byte("["))
+		}
+	}
+	return values
 }
 
 // patched returns nil for a deleted file.
 func (d *Doc) patched(patches []Patch) *Doc {
-	if d.swaps != nil {
-		patches = append(d.swapsAsPatches(len(patches)), patches...)
-	}
-	edits, growth := gather(patches)
-	if shared := d.overlaid(edits); shared != nil {
-		return shared
-	}
+	edits, fresh := gather(patches)
 	path := d.Path
 	if root := edits[0]; root.at == 0 {
 		if root.deleted {
@@ -153,13 +169,17 @@ func (d *Doc) patched(patches []Patch) *Doc {
 		}
 	}
 	root := d.Root().node()
-	s := splicer{from: d, edits: edits, parser: unlimited(context.Background())}
-	s.data = append(make([]byte, 0, len(d.data)+growth), d.data[:root.start]...)
-	s.parser.nodes = make([]node, 0, len(d.nodes)+len(patches))
+	length, values := d.left(edits)
+	s := splicer{collage: newCollage(d, len(patches), length+fresh), edits: edits, parser: unlimited(context.Background())}
+	s.nodes = make([]node, 0, values+mostValuesIn(patches))
+	s.keep(0, root.start)
 	s.value(0, 0)
-	s.data = append(s.data, d.data[root.end:]...)
+	s.keep(root.end, d.end())
 
-	result := d.like(s.data, s.parser.nodes)
-	result.Path, result.spaced = path, d.spaced || s.parser.spaced
+	result := &Doc{
+		Path: path, Executable: d.Executable, Malformed: d.Malformed,
+		lines: d.lines, spaced: d.spaced || s.parser.spaced, nodes: s.nodes, words: d.words,
+	}
+	result.data, result.pieces = s.finish()
 	return result
 }

@@ -5,13 +5,13 @@ import (
 	"sort"
 )
 
-// A splicer copies a file around its edits. It carries the index over as it
+// A splicer takes a file over around its edits. It carries the index over as it
 // goes, so only new text is ever parsed.
 type splicer struct {
-	from   *Doc
+	collage
 	edits  []edit // those not yet passed, in document order
-	data   []byte
-	parser *Parser // holds the new index
+	nodes  []node
+	parser *Parser
 }
 
 // within returns the edits on the value at and below it.
@@ -19,7 +19,7 @@ func (s *splicer) within(at uint32) []edit {
 	for len(s.edits) > 0 && s.edits[0].at < at {
 		s.edits = s.edits[1:]
 	}
-	end := at + s.from.nodes[at].size()
+	end := at + s.source.nodes[at].size()
 	if len(s.edits) == 0 || s.edits[0].at >= end {
 		return nil
 	}
@@ -36,37 +36,36 @@ func own(edits []edit, at uint32) edit {
 // value writes the value at, whose name has already been written.
 func (s *splicer) value(at, name uint32) {
 	edits := s.within(at)
-	first := len(s.parser.nodes)
-	switch e, kind := own(edits, at), s.from.nodes[at].kind(); {
+	first, old := len(s.nodes), s.source.nodes[at]
+	switch e, kind := own(edits, at), old.kind(); {
 	case e.replaced && kind >= Text && (at == 0 || !Nested(e.with).Exists()): // a bad line may be mended into JSON
-		start := len(s.data)
-		s.data = append(s.data, e.with...)
-		s.parser.nodes = append(s.parser.nodes, node{start: uint32(start), end: uint32(len(s.data)), shape: shape(kind, 1)})
+		s.nodes = append(s.nodes, node{start: s.length, end: s.length + uint32(len(e.with)), shape: shape(kind, 1)})
+		s.take(e.with)
 	case e.replaced:
 		s.fresh(e.with)
 	case len(edits) > 0 && (kind == Array || kind == Object):
 		s.container(at, edits)
 	default:
-		s.unchanged(at)
+		s.adopt(s.source.nodes[at:at+old.size()], s.length-old.start) // may wrap, and wraps back when added
+		s.keep(old.start, old.end)
 	}
-	s.parser.nodes[first].name = name
+	s.nodes[first].name = name
 }
 
 func (s *splicer) fresh(raw []byte) {
-	start := len(s.data)
-	s.data = append(s.data, raw...)
-	if err := s.parser.appendValue(s.data, start, len(s.data)); err != nil {
+	s.parser.nodes = s.parser.nodes[:0]
+	if err := s.parser.appendValue(raw, 0, len(raw)); err != nil {
 		panic("document: patched in malformed JSON: " + err.Error())
 	}
+	s.adopt(s.parser.nodes, s.length)
+	s.take(raw)
 }
 
-func (s *splicer) unchanged(at uint32) {
-	old := s.from.nodes[at]
-	shift := uint32(len(s.data)) - old.start // may wrap, and wraps back when added
-	s.data = append(s.data, s.from.data[old.start:old.end]...)
-	first := len(s.parser.nodes)
-	s.parser.nodes = append(s.parser.nodes, s.from.nodes[at:at+old.size()]...)
-	moved := s.parser.nodes[first:]
+// adopt adds nodes whose bytes have moved by shift.
+func (s *splicer) adopt(nodes []node, shift uint32) {
+	first := len(s.nodes)
+	s.nodes = append(s.nodes, nodes...)
+	moved := s.nodes[first:]
 	for i := range moved {
 		n := &moved[i]
 		n.start += shift
@@ -77,60 +76,77 @@ func (s *splicer) unchanged(at uint32) {
 	}
 }
 
+// A gap is what stands before a child in the source: perhaps a comma, and then its indent.
+type gap struct {
+	indent, end uint32
+	// separated is set if the usual separator stands just before the indent.
+	separated bool
+}
+
+func (s *splicer) gapBetween(from, to uint32, bare bool) gap {
+	text := s.source.span(from, to)
+	if bare {
+		return gap{to, to, bytes.HasSuffix(text, []byte("\n"))}
+	}
+	comma := bytes.IndexByte(text, ',')
+	return gap{from + uint32(comma+1), to, comma >= 0}
+}
+
+// separate takes the source's own separator where it can, so that neighbours stay one piece.
+func (s *splicer) separate(g gap, isFirst, bare bool) {
+	switch {
+	case isFirst:
+	case g.separated:
+		g.indent--
+	case bare:
+		s.write('\n')
+	default:
+		s.write(',')
+	}
+	s.keep(g.indent, g.end)
+}
+
 func (s *splicer) container(at uint32, edits []edit) {
-	old, source := s.from.nodes[at], s.from.data
-	bare := at == 0 && s.from.lines
-	first, start := len(s.parser.nodes), len(s.data)
-	s.parser.nodes = append(s.parser.nodes, node{})
-	overridden := s.from.overridden(at, edits)
+	source := s.source
+	old, bare := source.nodes[at], at == 0 && source.lines
+	first, start := len(s.nodes), s.length
+	s.nodes = append(s.nodes, node{})
+	isEmpty := func() bool { return len(s.nodes) == first+1 }
+	overridden := source.overridden(at, edits)
 
 	cursor := old.start
 	if !bare {
 		cursor++
 	}
-	s.data = append(s.data, source[old.start:cursor]...)
-	var indent []byte
-	written := 0
-	separate := func() {
-		switch {
-		case bare && written > 0:
-			s.data = append(s.data, '\n')
-		case written > 0:
-			s.data = append(append(s.data, ','), indent...)
-		case !bare:
-			s.data = append(s.data, indent...)
-		}
-		written++
-	}
-
-	for child := at + 1; child < at+old.size(); child += s.from.nodes[child].size() {
-		gap := source[cursor:Value{s.from, child}.first()]
-		indent, cursor = gap[bytes.IndexByte(gap, ',')+1:], s.from.nodes[child].end
+	s.keep(old.start, cursor)
+	var latest gap
+	for child := at + 1; child < at+old.size(); child += source.nodes[child].size() {
+		latest, cursor = s.gapBetween(cursor, Value{source, child}.first(), bare), source.nodes[child].end
 		e := own(s.within(child), child)
-		if e.deleted || len(overridden) > 0 && overridden[string(Value{s.from, child}.Name())] > child {
+		if e.deleted || len(overridden) > 0 && overridden[string(Value{source, child}.Name())] > child {
 			continue
 		}
-		separate()
+		s.separate(latest, isEmpty(), bare)
 		s.value(child, s.name(child, e))
 	}
 	for _, patch := range own(edits, at).added {
-		separate()
+		s.separate(latest, isEmpty(), bare)
 		var name uint32
 		if old.kind() == Object {
 			name = s.freshName(patch.name)
-			s.data = append(s.data, ':')
+			s.write(':')
 		}
-		added := len(s.parser.nodes)
+		added := len(s.nodes)
 		s.fresh(patch.with)
-		s.parser.nodes[added].name = name
+		s.nodes[added].name = name
 	}
 
-	closing := source[cursor:old.end]
-	if written == 0 {
-		closing = bytes.TrimSpace(closing)
+	if isEmpty() {
+		s.write(bytes.TrimSpace(source.span(cursor, old.end))...)
+	} else {
+		s.keep(cursor, old.end)
 	}
-	s.data = append(s.data, closing...)
-	s.parser.nodes[first] = node{0, uint32(start), uint32(len(s.data)), shape(old.kind(), len(s.parser.nodes)-first)}
+	s.nodes[first] = node{0, start, s.length, shape(old.kind(), len(s.nodes)-first)}
 }
 
 // overridden maps the name of each edited member to its last edited position.
@@ -157,24 +173,24 @@ func (d *Doc) overridden(at uint32, edits []edit) map[string]uint32 {
 
 // name writes a member's name and colon, and returns the field for its node.
 func (s *splicer) name(at uint32, e edit) uint32 {
-	old := &s.from.nodes[at]
+	old := &s.source.nodes[at]
 	if old.name == 0 {
 		return 0
 	}
-	member := Value{s.from, at}
+	member := Value{s.source, at}
 	name, rest := old.name, member.first()
 	if e.renamed {
 		name = s.freshName(e.name)
 		rest += uint32(len(member.rawName()))
 	} else if !isNumbered(name) {
-		name = unnumbered | uint32(len(s.data))
+		name = unnumbered | s.length
 	}
-	s.data = append(s.data, s.from.data[rest:old.start]...)
+	s.keep(rest, old.start)
 	return name
 }
 
 func (s *splicer) freshName(name string) uint32 {
-	start := len(s.data)
-	s.data = appendQuoted(s.data, name)
-	return unnumbered | uint32(start)
+	start := s.length
+	s.write(Quote(name)...)
+	return unnumbered | start
 }

@@ -64,22 +64,41 @@ func (v Value) IsEmpty() bool {
 	case Array, Object:
 		return v.Size() == 1
 	case String:
-		return len(v.Raw()) == len(`""`)
+		return v.Length() == len(`""`)
 	default:
-		return len(v.Raw()) == 0
+		return v.Length() == 0
 	}
 }
 
 // Raw returns v's bytes as they stand in the file. Do not change them.
-func (v Value) Raw() []byte { return v.rawOr(Value.overlaidRaw) }
+func (v Value) Raw() []byte { return v.rawOr(Value.rawInPieces) }
 
 // rawOr takes the rare case as an argument, since the compiler then still inlines it.
 func (v Value) rawOr(rare func(Value) []byte) []byte {
-	if v.doc == nil || v.doc.swaps != nil {
+	if v.doc == nil || v.doc.pieces != nil {
 		return rare(v)
 	}
 	n := &v.doc.nodes[v.at]
 	return v.doc.data[n.start:n.end:n.end]
+}
+
+func (v Value) rawInPieces() []byte {
+	if v.doc == nil {
+		return nil
+	}
+	n := v.node()
+	if p := &v.doc.piecesFrom(n.start)[0]; n.end <= p.end() { // as span would, without another call
+		return p.bytes[n.start-p.start : n.end-p.start : n.end-p.start]
+	}
+	return v.doc.span(n.start, n.end)
+}
+
+// Length is len(v.Raw()), and takes no time even where that would make a copy.
+func (v Value) Length() int {
+	if v.doc == nil {
+		return 0
+	}
+	return int(v.node().end - v.node().start)
 }
 
 // Bytes returns the content of a string or a file, and nil for other kinds.
