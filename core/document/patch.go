@@ -40,6 +40,15 @@ func ReplaceText(v Value, text string) Patch {
 	return Replace(v, Quote(text))
 }
 
+// Reword is [ReplaceText] for a new version of v's own text, which can be huge.
+// It keeps text, or quotes it with room for as many escapes as v had.
+func Reword(v Value, old, text []byte) Patch {
+	if v.Kind() != String {
+		return Replace(v, text)
+	}
+	return Replace(v, appendQuoted(make([]byte, 0, v.Length()+max(0, len(text)-len(old))), text))
+}
+
 // Delete removes v with its name and its repeats. Deleting a root removes the file.
 func Delete(v Value) Patch { return Patch{target: v, op: opDelete} }
 

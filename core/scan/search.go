@@ -213,7 +213,7 @@ func (s *search) visitLeaf(v document.Value, fields *fieldSet, patches []documen
 		s.advance(len(text))
 	}
 	if cleaned, changed := s.cleanWithin(v, text); changed {
-		patches = append(patches, document.ReplaceText(v, string(cleaned)))
+		patches = append(patches, document.Reword(v, text, cleaned))
 	}
 	return patches
 }
