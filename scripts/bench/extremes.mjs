@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { brotliCompressSync, constants, gzipSync } from "node:zlib";
 import { chromium } from "@playwright/test";
 import { elizaPayload, PASSWORD, sealEliza } from "./inputs.mjs";
-import { BLANK_PAGE, median, serve } from "./measure.mjs";
+import { BLANK_PAGE, median, serve, watchMemoryInPage } from "./measure.mjs";
 
 /** Ten copies of one agent's messages, since no JavaScript string holds 500 MiB with room to spare. */
 function largestArchive() {
@@ -27,7 +27,7 @@ async function onBlankPage(work, argument) {
   try {
     const page = await browser.newPage();
     await page.goto(`${server.url}blank`);
-    return await page.evaluate(work, argument);
+    return await page.evaluate(`(${work})(${JSON.stringify(argument)}, (${watchMemoryInPage})())`);
   } finally {
     await browser.close();
   }
@@ -58,15 +58,7 @@ async function floor() {
 }
 
 /** Opens and reseals a file again and again, and returns the time and the module's memory for each round. */
-async function reseal({ url, rounds, password }) {
-  // Each of the worker's answers says how large the module's memory has grown.
-  let memory;
-  globalThis.Worker = class extends Worker {
-    constructor(url) {
-      super(url);
-      this.addEventListener("message", ({ data }) => (memory = data.value?.memory ?? memory));
-    }
-  };
+async function reseal({ url, rounds, password }, memory) {
   const file = await (await fetch(url)).blob();
   const unbale = await (await import("/lib/unbale.js")).createUnbale();
   const results = [];
@@ -75,7 +67,7 @@ async function reseal({ url, rounds, password }) {
     const bundle = await unbale.open(file, { password });
     await bundle.export({ password });
     await bundle.close();
-    results.push(`${Math.round(performance.now() - start)} ms, ${Math.round(memory / 1e6)} MB of memory`);
+    results.push(`${Math.round(performance.now() - start)} ms, ${Math.round(memory() / 1e6)} MB of memory`);
   }
   return results;
 }

@@ -1,4 +1,4 @@
-// Times every feature, from the file to its result, through the page, the API, the command and native Go. See README.md.
+// Times every feature, from the file to its result, through the page, the API in a browser and in Node, the command and native Go. See README.md.
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -7,13 +7,13 @@ import { parseArgs } from "node:util";
 import { chromium } from "@playwright/test";
 import { createUnbale } from "../../dist/lib/unbale.js";
 import { PASSWORD } from "./inputs.mjs";
-import { median, watchMemory } from "./measure.mjs";
+import { BLANK_PAGE, median, serve, watchMemory, watchMemoryInPage } from "./measure.mjs";
 import { shapes, writeShape } from "./shapes.mjs";
 import { visit } from "./visitor.mjs";
 
 const { values: options } = parseArgs({ options: {
   mb: { type: "string", default: "0.2,15,150" }, shapes: { type: "string", default: shapes.join() }, seed: { type: "string", default: "1" },
-  via: { type: "string", default: "page,api,cli,go" }, runs: { type: "string", default: "3" }, features: { type: "string" },
+  via: { type: "string", default: "page,api,node,cli,go" }, runs: { type: "string", default: "3" }, features: { type: "string" },
 } });
 const folder = mkdtempSync(join(tmpdir(), "unbale-bench-"));
 const env = { ...process.env, UNBALE_PASSWORD: PASSWORD, UNBALE_NEW_PASSWORD: PASSWORD };
@@ -27,24 +27,24 @@ const conversion = ({ id: format, name, sealed }) => [format, {
     if (sealed) await choosePassphrase();
     await save();
   },
-  api: (bundle) => bundle.export({ format, password: sealed ? PASSWORD : undefined }),
+  api: ["export", { format, password: sealed ? PASSWORD : undefined }],
   cli: (file) => writing(file, "--to", format),
 }];
 const maker = await createUnbale();
 
 // The page validates and scans whatever it opens, and it does not merge.
 const features = {
-  open: { page: () => undefined, api: () => undefined, cli: (file) => ["inspect", file] },
-  validate: { page: ({ settle }) => settle(), api: (bundle) => bundle.validate(), cli: (file) => ["validate", file] },
-  scan: { page: ({ settle }) => settle(), api: (bundle) => bundle.scan(), cli: (file) => ["scan", file] },
+  open: { page: () => undefined, api: [], cli: (file) => ["inspect", file] },
+  validate: { page: ({ settle }) => settle(), api: ["validate"], cli: (file) => ["validate", file] },
+  scan: { page: ({ settle }) => settle(), api: ["scan"], cli: (file) => ["scan", file] },
   list: {
     page: ({ press, settle }) => press("Conversations").then(settle),
-    api: (bundle) => bundle.list("messages"),
+    api: ["list", "messages"],
     cli: (file) => ["list", "messages", file],
   },
   search: {
     page: ({ page }) => page.locator("[type=search]").fill("-12").then(() => page.locator(".pane mark").first().waitFor()),
-    api: (bundle) => bundle.list("messages", { search: "Task-12" }),
+    api: ["list", "messages", { search: "Task-12" }],
     cli: (file) => ["list", "messages", file, "--search", "Task-12"],
   },
   ...Object.fromEntries(maker.formats.map(conversion)),
@@ -54,10 +54,10 @@ const features = {
       await pick(file, password);
       await page.getByText("The two hold the same.").waitFor();
     },
-    api: (bundle) => bundle.diff(bundle),
+    api: ["diff", "itself"],
     cli: (file) => ["diff", file, file],
   },
-  merge: { api: (bundle) => bundle.merge(bundle), cli: (file) => ["merge", file, file, "--force", "-o", join(folder, "output")], only: "files" },
+  merge: { api: ["merge", "itself"], cli: (file) => ["merge", file, file, "--force", "-o", join(folder, "output")], only: "files" },
   age: {
     async page({ page, press, plan, save }) {
       await plan("Letta agent file");
@@ -65,7 +65,7 @@ const features = {
       await page.locator("unbale-protection input[required]").fill(RECIPIENT);
       await save();
     },
-    api: (bundle) => bundle.export({ format: "letta", recipient: RECIPIENT }),
+    api: ["export", { format: "letta", recipient: RECIPIENT }],
     cli: (file) => writing(file, "--to", "letta", "--recipient", RECIPIENT),
   },
   prepare: {
@@ -76,7 +76,7 @@ const features = {
       await press("Review before sending"); // and no further, so nothing is sent
       await page.getByText("will be able to read").waitFor();
     },
-    api: (bundle) => bundle.prepare({ target: "raw", url: "https://upload.example/", format: "letta" }),
+    api: ["prepare", { target: "raw", url: "https://upload.example/", format: "letta" }],
   },
 };
 
@@ -90,8 +90,27 @@ async function medianTime(run) {
   return Math.round(median(times));
 }
 
-const moduleMemory = watchMemory();
+/** Opens the file again and again, and makes one call on it. The first time is not counted. This runs in a page too. */
+async function timeCalls(unbale, input, { call: [method, ...parameters], password, runs }) {
+  const times = [];
+  let unpackedSize;
+  while (times.length <= runs) {
+    const start = performance.now();
+    const bundle = await unbale.open(input, { password });
+    await bundle[method]?.(...parameters.map((parameter) => (parameter === "itself" ? bundle : parameter)));
+    await bundle.close();
+    times.push(performance.now() - start);
+    ({ unpackedSize } = bundle.summary);
+  }
+  return { times: times.slice(1), unpackedSize };
+}
 
+const planOf = (name) => ({ call: features[name].api, password: PASSWORD, runs: Number(options.runs) });
+const describe = (times, memory, unpackedSize) =>
+  `${Math.round(median(times))} ms, ${Math.round(memory / 1e6)} MB${memory > 3 * unpackedSize + 50e6 ? " OVER" : ""}`;
+
+const moduleMemory = watchMemory();
+const server = await serve((url) => (url === "/blank" ? Buffer.from(`${BLANK_PAGE}<input type="file">`) : join("dist/lib", url)));
 let browser;
 
 const timers = {
@@ -111,22 +130,22 @@ const timers = {
     return `${Math.round(median(times))} ms`;
   },
   async api(file, name) {
-    const bytes = readFileSync(file);
+    browser ??= await chromium.launch({ executablePath: process.env.CHROME_PATH });
+    const page = await browser.newPage();
+    await page.goto(`${server.url}blank`);
+    await page.setInputFiles("input", file);
+    const { times, unpackedSize, memory } = await page.evaluate(`(async () => {
+      const memory = (${watchMemoryInPage})();
+      const unbale = await (await import("/unbale.js")).createUnbale();
+      const timed = await (${timeCalls})(unbale, document.querySelector("input").files[0], ${JSON.stringify(planOf(name))});
+      return { ...timed, memory: memory() };
+    })()`).finally(() => page.close());
+    return describe(times, memory, unpackedSize);
+  },
+  async node(file, name) {
     const unbale = await createUnbale();
-    const run = async () => {
-      const bundle = await unbale.open(bytes, { password: PASSWORD });
-      await features[name].api(bundle);
-      await bundle.close();
-      return bundle.summary.unpackedSize;
-    };
-    try {
-      const allowed = 3 * (await run()) + 50e6;
-      return `${await medianTime(run)} ms, ${Math.round(moduleMemory() / 1e6)} MB${moduleMemory() > allowed ? " OVER" : ""}`;
-    } catch (error) {
-      return error.code;
-    } finally {
-      await unbale.close();
-    }
+    const { times, unpackedSize } = await timeCalls(unbale, readFileSync(file), planOf(name)).finally(() => unbale.close());
+    return describe(times, moduleMemory(), unpackedSize);
   },
   async cli(file, name) {
     if (!features[name].cli) return "";
@@ -161,5 +180,6 @@ try {
   }
 } finally {
   await Promise.all([browser?.close(), maker.close()]);
+  server.close();
   rmSync(folder, { recursive: true });
 }

@@ -13,6 +13,18 @@ export function watchMemory() {
   return () => memory;
 }
 
+/** The same for a page, in which its source is run. */
+export function watchMemoryInPage() {
+  let memory = 0;
+  globalThis.Worker = class extends Worker {
+    constructor(url) {
+      super(url);
+      this.addEventListener("message", ({ data }) => (memory = data.value?.memory ?? memory));
+    }
+  };
+  return () => memory;
+}
+
 const TYPES = { "": "text/html", ".js": "text/javascript", ".mjs": "text/javascript", ".css": "text/css", ".wasm": "application/wasm" };
 
 /** Serves on loopback whatever `find` gives for a request: bytes, or the path of a file. */

@@ -14,6 +14,14 @@ function respelt(size, change) {
   return payload;
 }
 
+/** As Eliza really exports: with tokens in the chat, a credential, and dates that its own importer refuses. */
+function leaky(size) {
+  const payload = elizaPayload({ ...size, leaky: true });
+  for (const record of [...payload.rooms, ...payload.entities]) record.createdAt = payload.exportedAt;
+  payload.agent.settings.secrets = { WEATHER_API_KEY: createHash("sha1").update(payload.sourceAgentId).digest("hex") };
+  return payload;
+}
+
 function documents(size) {
   const payload = elizaPayload({ ...size, words: 5000 });
   const texts = payload.memories.map((memory) => memory.content.text);
@@ -52,7 +60,7 @@ async function files(path, size, unbale) {
 const makers = {
   chat: archive(elizaPayload),
   short: archive((size) => elizaPayload({ ...size, words: 8 })),
-  leaky: archive((size) => elizaPayload({ ...size, leaky: true })),
+  leaky: archive(leaky),
   documents: archive(documents),
   cyrillic: archive((size) => respelt({ ...size, bytes: size.bytes / 1.5 }, (text) =>
     text.replace(/[a-z]/g, (letter) => String.fromCharCode(letter.charCodeAt(0) + 0x3cf)))),
