@@ -157,13 +157,18 @@ func (c *collage) settle() {
 	if c.from == c.to {
 		return
 	}
-	if c.shares && int(c.to-c.from) >= shortestShared {
+	switch {
+	case int(c.to-c.from) < shortestShared:
+		c.own = append(c.own, c.source.span(c.from, c.to)...)
+	case c.shares:
 		c.cut()
 		for part := range c.source.parts(c.from, c.to) {
 			c.add(part)
 		}
-	} else {
-		c.own = append(c.own, c.source.span(c.from, c.to)...)
+	default:
+		for part := range c.source.parts(c.from, c.to) {
+			c.own = append(c.own, part...)
+		}
 	}
 	c.from = c.to
 }

@@ -107,7 +107,7 @@ async function timeCalls(unbale, input, { call: [method, ...parameters], passwor
 
 const planOf = (name) => ({ call: features[name].api, password: PASSWORD, runs: Number(options.runs) });
 const describe = (times, memory, unpackedSize) =>
-  `${Math.round(median(times))} ms, ${Math.round(memory / 1e6)} MB${memory > 3 * unpackedSize + 50e6 ? " OVER" : ""}`;
+  `${Math.round(median(times))} (${Math.round(Math.min(...times))}) ms, ${Math.round(memory / 1e6)} MB${memory > 3 * unpackedSize + 50e6 ? " OVER" : ""}`;
 
 const moduleMemory = watchMemory();
 const server = await serve((url) => (url === "/blank" ? Buffer.from(`${BLANK_PAGE}<input type="file">`) : join("dist/lib", url)));
