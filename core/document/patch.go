@@ -5,6 +5,8 @@ import (
 	"cmp"
 	"context"
 	"slices"
+
+	"github.com/unbale/unbale/core/internal/grow"
 )
 
 // A Patch is one change to a value. Of two that replace the same value the
@@ -90,7 +92,7 @@ func Apply(docs []*Doc, patches []Patch) []*Doc {
 		case patch.op == opCreate:
 			docs = append(slices.Clip(docs), patch.target.doc)
 		case patch.op != opAdd || kind == Array || kind == Object:
-			byDoc[patch.target.doc] = append(byDoc[patch.target.doc], patch)
+			byDoc[patch.target.doc] = grow.Append(byDoc[patch.target.doc], patch)
 		}
 	}
 	patched := make([]*Doc, 0, len(docs))
@@ -124,7 +126,7 @@ func gather(patches []Patch) (edits []edit, fresh int) {
 	slices.SortStableFunc(patches, func(a, b Patch) int { return cmp.Compare(a.target.at, b.target.at) })
 	for _, patch := range patches {
 		if len(edits) == 0 || edits[len(edits)-1].at != patch.target.at {
-			edits = append(edits, edit{at: patch.target.at})
+			edits = grow.Append(edits, edit{at: patch.target.at})
 		}
 		e := &edits[len(edits)-1]
 		fresh += len(patch.with) + len(patch.name)

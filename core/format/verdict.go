@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/unbale/unbale/core/document"
+	"github.com/unbale/unbale/core/internal/grow"
 	"github.com/unbale/unbale/core/limit"
 	"github.com/unbale/unbale/core/report"
 )
@@ -119,7 +120,7 @@ func (v *Verdict) FaultSaying(message string, rule *Rule, at document.Value, mem
 		}
 		return
 	}
-	v.fixes = append(v.fixes, fix...)
+	v.fixes = grow.Append(v.fixes, fix...)
 	i := slices.IndexFunc(v.mended, func(t tally) bool { return t.rule == rule })
 	if i < 0 {
 		i, v.mended = len(v.mended), append(v.mended, tally{rule: rule})

@@ -10,6 +10,7 @@ import (
 	"github.com/unbale/unbale/core/document"
 	"github.com/unbale/unbale/core/format"
 	"github.com/unbale/unbale/core/format/internal/elizachar"
+	"github.com/unbale/unbale/core/internal/grow"
 	"github.com/unbale/unbale/core/refusal"
 )
 
@@ -133,7 +134,7 @@ func (r *reader) readRelationships() {
 func (r *reader) addPerson(id []byte, person agent.Person) int32 {
 	position := int32(len(r.agent.People))
 	r.people[string(id)] = position
-	r.agent.People = append(r.agent.People, person)
+	r.agent.People = grow.Append(r.agent.People, person)
 	return position
 }
 
@@ -151,7 +152,7 @@ func (r *reader) conversation(id []byte) int32 {
 		position = int32(len(r.agent.Conversations))
 		r.conversations[string(id)] = position
 		room := r.rooms[string(id)]
-		r.agent.Conversations = append(r.agent.Conversations, agent.Conversation{
+		r.agent.Conversations = grow.Append(r.agent.Conversations, agent.Conversation{
 			Source: room, Name: agent.TextOf(room.Get("name")), Channel: agent.TextOf(room.Get("source")),
 		})
 	}
