@@ -1,21 +1,13 @@
 // Markdown becomes DOM nodes straight from its tokens. No string is ever parsed as HTML, and no attribute comes from the text.
 // Hidden characters are named after parsing, since an entity or an escaped address can spell one.
-import MarkdownIt from "markdown-it";
+import type * as parsing from "./markdown-parser.ts";
 import { nameHidden } from "./plain-text.ts";
 
-function newParser() {
-  // A link's definition would be read by the model and shown to nobody, so it stays text.
-  const made = new MarkdownIt({ html: false, linkify: false, maxNesting: 20 }).disable("reference");
-  // Nothing is followed or loaded, so every target can be shown, the nasty ones above all.
-  made.validateLink = () => true;
-  return made;
-}
+// The bundler runs a required module on first use. This one unpacks its tables, and the first view needs none.
+// eslint-disable-next-line @typescript-eslint/no-require-imports
+const parser = () => (require("./markdown-parser.ts") as typeof parsing).parser;
 
-type Parser = ReturnType<typeof newParser>;
-type Token = ReturnType<Parser["parse"]>[number];
-
-/** Made on first use, since the page's first view needs none. */
-let parser: Parser | undefined;
+type Token = ReturnType<typeof parsing.parser.parse>[number];
 
 /** A short text can describe a huge table. Past this it is shown as it is. */
 const MOST_TOKENS = 5000;
@@ -83,7 +75,7 @@ export function markdown(text: string): HTMLElement {
   const prose = element("div", "prose");
   const [head = "", fields] = FRONT_MATTER.exec(text) ?? [];
   const body = text.slice(head.length);
-  const tokens = (parser ??= newParser()).parse(body, {});
+  const tokens = parser().parse(body, {});
   if (fields) prose.append(element("pre", "", fields));
   prose.append(tokens.length > MOST_TOKENS ? element("pre", "", body) : build(tokens));
   return prose;
