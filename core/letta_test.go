@@ -207,6 +207,13 @@ func lettaWithFile(linkedAgent, ofAgent string) []byte {
 		"sources":[{"id":"source-0","name":"papers","embedding_config":{"embedding_endpoint_type":"openai","embedding_model":"e","embedding_dim":9}}]`)
 }
 
+func TestALettaMessageIsFoundOnlyByItsOwnSpelling(t *testing.T) {
+	messages := `"messages":[{"id":"message-0","role":"system","content":[]},{"id":"message-1","role":"assistant","content":[]},
+		{"id":"message-70","role":"assistant","content":[]}],"in_context_message_ids":`
+	wantValid(t, open(t, lettaFile(messages+`["message-0","message-1","message-70"]`, "")))
+	wantMended(t, lettaFile(messages+`["message-0","message-01","message-2"]`, ""), "dangling_reference", "agents.0.in_context_message_ids", `["message-0"]`)
+}
+
 func TestLettaTranslatesOnlySomeIDs(t *testing.T) {
 	wantValid(t, open(t, lettaWithFile("agent-0", `"max_files_open":5,"source_ids":["source-0"],"folder_ids":[]`)))
 	wantMended(t, lettaWithFile("agent-0", `"max_files_open":5,"folder_ids":["source-0"]`), "untranslated_ids", "agents.0.source_ids", `["source-0"]`)

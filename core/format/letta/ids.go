@@ -33,8 +33,10 @@ var (
 type numbering struct {
 	checker
 	highest map[string]int
-	// holders has the list that each kept id is in.
+	// holders has the list that each kept id is in. Messages are many, and mostly
+	// numbered from 0, so those stand by their number in counted instead.
 	holders map[string]*idScope
+	counted []*idScope
 	// sound is set if no id or reference needed mending.
 	sound bool
 }
@@ -42,9 +44,32 @@ type numbering struct {
 // An idScope is a list whose objects references may name.
 type idScope struct{ renamed map[string]string }
 
+// countedAt returns an id's place in counted, or -1. Importers tell message-01 from message-1.
+func (n *numbering) countedAt(id []byte) int {
+	if at, ok := numberOf(id, "message"); ok && at < len(n.counted) && (id[len("message-")] != '0' || len(id) == len("message-0")) {
+		return at
+	}
+	return -1
+}
+
+func (n *numbering) holderOf(id []byte) *idScope {
+	if at := n.countedAt(id); at >= 0 {
+		return n.counted[at]
+	}
+	return n.holders[string(id)]
+}
+
+func (n *numbering) hold(id []byte, scope *idScope) {
+	if at := n.countedAt(id); at >= 0 {
+		n.counted[at] = scope
+	} else {
+		n.holders[string(id)] = scope
+	}
+}
+
 // resolve returns what a stated id will be, or "" if it is not in the list.
 func (n *numbering) resolve(stated string, scope *idScope) string {
-	if n.holders[stated] == scope {
+	if n.holderOf([]byte(stated)) == scope {
 		return stated
 	}
 	return scope.renamed[stated]
@@ -78,12 +103,12 @@ func (n *numbering) survey(list document.Value, prefix string) (count int) {
 func (n *numbering) number(list document.Value, prefix string) *idScope {
 	scope := &idScope{renamed: map[string]string{}}
 	for object := range list.Objects() {
-		stated := object.Get("id").Text()
-		if _, ok := numberOf([]byte(stated), prefix); ok && n.holders[stated] == nil {
-			n.holders[stated] = scope
+		own := object.Get("id").Bytes()
+		if _, ok := numberOf(own, prefix); ok && n.holderOf(own) == nil {
+			n.hold(own, scope)
 			continue
 		}
-		id := n.next(prefix)
+		stated, id := string(own), n.next(prefix)
 		scope.renamed[stated], n.sound = cmp.Or(scope.renamed[stated], id), false
 		n.Stash(object.Get("id"))
 		n.Fault(badID, object, "id", document.Set(object, "id", document.Quote(id)))
@@ -121,7 +146,7 @@ func (c checker) checkIDs() *numbering {
 	for source := range c.agents() {
 		messages += n.survey(source.Get("messages"), "message")
 	}
-	n.holders = make(map[string]*idScope, messages)
+	n.holders, n.counted = map[string]*idScope{}, make([]*idScope, messages)
 	scopes := map[string]*idScope{}
 	for _, p := range prefixes {
 		n.survey(c.Get(p.list), p.prefix)
