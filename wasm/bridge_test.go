@@ -17,8 +17,12 @@ func copying(use js.Value, data []byte) js.Value { return use.Invoke(toJS(data))
 
 func TestWebCrypto(t *testing.T) {
 	crypto := hostCrypto(copying)
-	if _, isHosts := crypto.(*rehearsing); !isHosts {
+	wrapped, isWrapped := crypto.(*rehearsing)
+	if !isWrapped {
 		t.Fatal("WebCrypto was not found")
+	}
+	if _, isHosts := wrapped.Crypto.(webCrypto); !isHosts {
+		t.Fatal("what is rehearsed is not WebCrypto")
 	}
 	sealtest.Check(t, crypto)
 }
