@@ -145,7 +145,7 @@ func idKey(id document.Value) string {
 // repeat faults a record that collides with an earlier one. An exact copy says
 // nothing new and is removed; any other is kept apart.
 func (c *checker) repeat(rule *format.Rule, first, record document.Value, member string, keepApart func() []document.Patch) {
-	if first.Length() == record.Length() && string(first.Raw()) == string(record.Raw()) {
+	if first.Length() == record.Length() && string(first.Raw()) == string(record.Raw()) { // Raw may copy, and first may be huge
 		c.Fault(exactCopy, record, member, document.Delete(record))
 	} else {
 		c.Fault(rule, record, member, keepApart()...)
