@@ -38,7 +38,7 @@ async function writeSite({ script, style, icon, wasm }: Built): Promise<void> {
   const files = {
     "index.html": await page({
       policy: policy({ script: "'self'", style: "'self'", worker: "'self' blob:", connect: "'self'" }),
-      head: '<link rel="icon" href="icon.svg" /><link rel="manifest" href="manifest.webmanifest" /><link rel="stylesheet" href="app.css" />'
+      head: '<link rel="icon" href="icon.svg" /><link rel="stylesheet" href="app.css" />'
         + '<link rel="preload" href="unbale.wasm" as="fetch" fetchpriority="low" />',
       body: '<script type="module" src="app.js"></script>',
     }),

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { pathToFileURL } from "node:url";
+import type { Route } from "@playwright/test";
 import { NEW_PASSWORD, unseal } from "./support/archives.ts";
 import { files, listen } from "./support/servers.ts";
 import { expect, test } from "./support/test.ts";
@@ -23,6 +24,15 @@ test("after one visit the site converts with no network", async ({ visitor, page
   await context.setOffline(true);
   await page.reload();
   await convert(visitor);
+});
+
+test("the site offers itself as an app only once the module has started", async ({ page, context, site }) => {
+  const manifest = async () => (await context.newCDPSession(page)).send("Page.getAppManifest");
+  const held = new Promise<Route>((hold) => void page.route("**/unbale.wasm", hold, { times: 1 }));
+  await page.goto(site, { waitUntil: "domcontentloaded" });
+  expect(await manifest()).toMatchObject({ url: "" });
+  await (await held).continue();
+  await expect.poll(manifest).toMatchObject({ errors: [], manifest: { name: "Unbale", startUrl: `${site}/` } });
 });
 
 test("the single file converts from disk with no network", async ({ visitor, page, context }) => {

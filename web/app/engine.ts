@@ -6,9 +6,11 @@ async function unpack(base64: string): Promise<Uint8Array> {
   return new Uint8Array(await new Response(body?.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer());
 }
 
+/** The single file carries its module within itself, gzipped. The site has it beside the script. */
+export const embeddedModule = document.getElementById("module");
+
 export const engine = shared(async () => {
-  // The single file carries its module within itself, gzipped. The site has it beside the script.
-  const embedded = document.getElementById("module")?.textContent;
+  const embedded = embeddedModule?.textContent;
   // Only a request of this kind finds the page's preload in every browser. Safari would fetch the module twice.
   return createUnbale({ wasm: embedded ? await unpack(embedded) : new Request("unbale.wasm", { mode: "no-cors", credentials: "include" }) });
 });

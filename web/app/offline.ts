@@ -1,4 +1,9 @@
-/** Installing fetches and hashes the module again, which must not slow a file that was waiting for it. */
+import { embeddedModule } from "./engine.ts";
+
+/**
+ * Installing fetches and hashes the module again, and a manifest sets the browser checking it and
+ * offering the app. Neither must slow a file that was waiting for the module.
+ */
 const INSTALL_AFTER_MS = 1000;
 
 /**
@@ -6,10 +11,11 @@ const INSTALL_AFTER_MS = 1000;
  * since taking it reloads the page: `onUpdate` gets the function that does so.
  */
 export async function keepOffline(onUpdate: (take: () => void) => void): Promise<void> {
-  // Only the site has a manifest; the single file is offline by nature.
-  if (!("serviceWorker" in navigator) || !document.querySelector("link[rel=manifest]")) return;
-  const { serviceWorker } = navigator;
+  if (embeddedModule) return; // the single file is offline by nature
   await new Promise((later) => setTimeout(later, INSTALL_AFTER_MS));
+  document.head.append(Object.assign(document.createElement("link"), { rel: "manifest", href: "manifest.webmanifest" }));
+  if (!("serviceWorker" in navigator)) return;
+  const { serviceWorker } = navigator;
   const registration = await serviceWorker.register("service-worker.js");
   const offer = () => {
     const { waiting } = registration;
