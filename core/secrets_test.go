@@ -76,6 +76,20 @@ func TestNoPlantedSecretGetsOut(t *testing.T) {
 	}
 }
 
+// Such a text is not copied but cut, where its escapes make the offsets differ.
+func TestALongTextLosesItsSecretsAndNothingElse(t *testing.T) {
+	const line, asSaved, lines = "A \"café\", 🏺 and 窯.\n", `A \"caf\u00e9\", \ud83c\udffa and 窯.\n`, 4000
+	filler, text := strings.Repeat(asSaved, lines), "# Safety"
+	for i, secret := range fixture.Secrets(fixture.NewRand(1))[:2] {
+		text += filler + []func(string) string{escaped, disguised}[i](secret.Text) + " "
+	}
+	b := openFiles(t, altered(t, "eliza.json", "# Safety", text+filler))
+	shorten := strings.NewReplacer(filler, "…", strings.Repeat(escaped(line), lines), "…", strings.Repeat(line, lines), "…")
+	for _, format := range formatIDs() {
+		wantText(t, shorten.Replace(everything(t, export(t, b, to(format)).Bundle)), []string{"# Safety…[removed: Anthropic key] …[removed: OpenRouter key] …"})
+	}
+}
+
 func TestKeepingSecretsNeedsEncryption(t *testing.T) {
 	identity, _ := age.GenerateX25519Identity()
 	for _, name := range fixture.Names {

@@ -54,7 +54,7 @@ func (c *Conversion) TakeAll(texts []Text) []string {
 // Put writes text as a JSON string. A sound source string is copied as it is.
 func (c *Conversion) Put(out *document.Builder, t Text) {
 	if c.takeAsItIs(t) {
-		out.Raw(t.from.Raw())
+		out.Copy(t.from)
 	} else {
 		out.StringAfter("", c.takeBytes(t))
 	}
@@ -71,7 +71,7 @@ func SizeOnceWritten(out *document.Builder, t Text) int {
 // PutAfter is [Conversion.Put] with a prefix in the same string.
 func (c *Conversion) PutAfter(out *document.Builder, prefix string, t Text) {
 	if c.takeAsItIs(t) {
-		out.QuotedAfter(prefix, t.from.Raw())
+		out.CopyAfter(prefix, t.from)
 	} else {
 		out.StringAfter(prefix, c.takeBytes(t))
 	}

@@ -117,7 +117,7 @@ func (t Text) IsBlank() bool {
 	if t.made != nil {
 		return strings.TrimSpace(t.made.text) == ""
 	}
-	if raw := t.from.Raw(); t.from.Kind() == document.String && raw[1] > '"' && raw[1] < 0x80 && raw[1] != '\\' {
+	if first := t.from.Initial(); first > '"' && first < 0x80 && first != '\\' {
 		return false
 	}
 	return len(bytes.TrimSpace(t.PeekBytes())) == 0

@@ -92,9 +92,9 @@ func (b *Builder) StringAfter(prefix string, text []byte) *Builder {
 	return b.after(prefix, func() { b.data = appendQuoted(b.data, text) })
 }
 
-// QuotedAfter is [Builder.StringAfter] for text that is a well-formed JSON string.
-func (b *Builder) QuotedAfter(prefix string, quoted []byte) *Builder {
-	return b.after(prefix, func() { b.data = append(b.data, quoted...) })
+// CopyAfter is [Builder.StringAfter] for a JSON string, which is copied as it stands.
+func (b *Builder) CopyAfter(prefix string, text Value) *Builder {
+	return b.after(prefix, func() { b.data = text.appendRaw(b.data) })
 }
 
 // after joins two strings without moving the second, which can be huge: its
@@ -125,7 +125,11 @@ func (b *Builder) Borrow(v Value) []byte {
 	if v.Kind() != String {
 		return v.Bytes()
 	}
-	return appendUnquoted(b.data[len(b.data):], v.Raw())
+	room := b.data[len(b.data):]
+	if v.isSplit() {
+		return v.unquoteSplit(room)
+	}
+	return appendUnquoted(room, v.Raw())
 }
 
 // Strings writes an array of strings.
@@ -154,6 +158,13 @@ func (b *Builder) Raw(raw []byte) *Builder {
 	return b
 }
 
+// Copy writes a JSON value as it stands in its file.
+func (b *Builder) Copy(v Value) *Builder {
+	b.separate()
+	b.data = v.appendRaw(b.data)
+	return b
+}
+
 // Literal is [Builder.Raw] for constants, which may hold several members.
 func (b *Builder) Literal(raw string) *Builder {
 	b.separate()
@@ -174,7 +185,7 @@ func Make(fill func(*Builder)) []byte {
 func (v Value) AppendCompact(dst []byte) []byte {
 	kind := v.Kind()
 	if kind != Array && kind != Object || !v.doc.spaced && !v.doc.lines {
-		return append(dst, v.Raw()...)
+		return v.appendRaw(dst)
 	}
 	opening, closing := brackets(kind)
 	dst = append(dst, opening)

@@ -147,7 +147,7 @@ func TestAPrefixAndATextAreOneString(t *testing.T) {
 	for _, prefix := range []string{"", "a", `"`, "é\n"} {
 		for _, text := range []string{"", `"b\`} {
 			out := NewBuilder(0)
-			out.Array(func() { out.StringAfter(prefix, []byte(text)).QuotedAfter(prefix, Quote(text)) })
+			out.Array(func() { out.StringAfter(prefix, []byte(text)).CopyAfter(prefix, Written("", Quote(text)).Root()) })
 			if want := string(Quote(prefix + text)); string(out.Bytes()) != "["+want+","+want+"]" {
 				t.Errorf("%q and %q gave %s", prefix, text, out.Bytes())
 			}

@@ -104,7 +104,7 @@ func (d *Doc) Flawed() []Value {
 	return d.flawed
 }
 
-// isFlawless can take a part at a time, since none ends within a string.
+// isFlawless can take a part at a time, since none ends within a character.
 func (d *Doc) isFlawless(escaped bool) bool {
 	for part := range d.parts(0, d.end()) {
 		if !d.knownUTF8 && !utf8.Valid(part) || flawsOfUTF8(part, escaped) != 0 {

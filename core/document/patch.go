@@ -22,6 +22,7 @@ type operation uint8
 
 const (
 	opReplace operation = iota
+	opExtend            // goes on with the replacement before it
 	opDelete
 	opRename
 	opAdd
@@ -40,15 +41,6 @@ func ReplaceText(v Value, text string) Patch {
 		return Replace(v, []byte(text))
 	}
 	return Replace(v, Quote(text))
-}
-
-// Reword is [ReplaceText] for a new version of v's own text, which can be huge.
-// It keeps text, or quotes it with room for as many escapes as v had.
-func Reword(v Value, old, text []byte) Patch {
-	if v.Kind() != String {
-		return Replace(v, text)
-	}
-	return Replace(v, appendQuoted(make([]byte, 0, v.Length()+max(0, len(text)-len(old))), text))
 }
 
 // Delete removes v with its name and its repeats. Deleting a root removes the file.
@@ -118,7 +110,8 @@ type edit struct {
 	replaced, deleted, renamed bool
 	with                       []byte
 	name                       string
-	added                      []Patch
+	// added holds new children, or for a string the rest of its replacement.
+	added []Patch
 }
 
 // gather also counts the new bytes.
@@ -132,7 +125,9 @@ func gather(patches []Patch) (edits []edit, fresh int) {
 		fresh += len(patch.with) + len(patch.name)
 		switch patch.op {
 		case opReplace:
-			e.replaced, e.with = true, patch.with
+			e.replaced, e.with, e.added = true, patch.with, nil
+		case opExtend:
+			e.added = append(e.added, patch)
 		case opDelete:
 			e.deleted = true
 		case opRename:
@@ -160,6 +155,9 @@ func (d *Doc) left(edits []edit) (length, values int) {
 // mostValuesIn never counts too few, so that a large index is allocated once.
 func mostValuesIn(patches []Patch) (values int) {
 	for _, patch := range patches {
+		if patch.op == opExtend {
+			continue
+		}
 		if values++; bytes.HasPrefix(patch.with, []byte("{")) || bytes.HasPrefix(patch.with, []byte("[")) {
 			values += bytes.Count(patch.with, []byte(",")) + bytes.Count(patch.with, []byte("{")) + bytes.Count(patch.with, []byte("["))
 		}

@@ -61,6 +61,29 @@ func partsOf(pieces []piece, from, to uint32) iter.Seq[[]byte] {
 	}
 }
 
+// isSplit reports whether v is in several pieces. A string is so only after [Reword].
+func (v Value) isSplit() bool {
+	return v.doc != nil && v.doc.pieces != nil && v.node().end > v.doc.piecesFrom(v.node().start)[0].end()
+}
+
+// appendRaw spares the copy that [Value.Raw] makes of a split value.
+func (v Value) appendRaw(dst []byte) []byte {
+	if !v.isSplit() {
+		return append(dst, v.Raw()...)
+	}
+	dst = slices.Grow(dst, v.Length())
+	for part := range v.doc.parts(v.node().start, v.node().end) {
+		dst = append(dst, part...)
+	}
+	return dst
+}
+
+// unquoteSplit joins a string in room, and decodes it there: it is UTF-8, so it only shrinks.
+func (v Value) unquoteSplit(room []byte) []byte {
+	quoted := v.appendRaw(room[:0])
+	return appendUnquoted(quoted[:0], quoted)
+}
+
 func (d *Doc) end() uint32 {
 	if d.pieces == nil {
 		return uint32(len(d.data))

@@ -41,6 +41,8 @@ func (s *splicer) value(at, name uint32) {
 	case e.replaced && kind >= Text && (at == 0 || !Nested(e.with).Exists()): // a bad line may be mended into JSON
 		s.nodes = append(s.nodes, node{start: s.length, end: s.length + uint32(len(e.with)), shape: shape(kind, 1)})
 		s.take(e.with)
+	case e.replaced && kind == String && e.added != nil:
+		s.extended(e)
 	case e.replaced:
 		s.fresh(e.with)
 	case len(edits) > 0 && (kind == Array || kind == Object):
@@ -59,6 +61,15 @@ func (s *splicer) fresh(raw []byte) {
 	}
 	s.adopt(s.parser.nodes, s.length)
 	s.take(raw)
+}
+
+func (s *splicer) extended(e edit) {
+	start := s.length
+	s.take(e.with)
+	for _, patch := range e.added {
+		s.take(patch.with)
+	}
+	s.nodes = append(s.nodes, node{start: start, end: s.length, shape: shape(String, 1)})
 }
 
 // adopt adds nodes whose bytes have moved by shift.

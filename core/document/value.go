@@ -93,6 +93,14 @@ func (v Value) rawInPieces() []byte {
 	return v.doc.span(n.start, n.end)
 }
 
+// Initial returns the byte after a string's opening quote, and 0 for other kinds.
+func (v Value) Initial() byte {
+	if v.Kind() != String {
+		return 0
+	}
+	return v.doc.span(v.node().start+1, v.node().start+2)[0]
+}
+
 // Length is len(v.Raw()), and takes no time even where that would make a copy.
 func (v Value) Length() int {
 	if v.doc == nil {
@@ -106,6 +114,9 @@ func (v Value) Length() int {
 func (v Value) Bytes() []byte {
 	switch v.Kind() {
 	case String:
+		if v.doc.pieces != nil && v.isSplit() {
+			return v.unquoteSplit(nil)
+		}
 		return unquote(v.Raw())
 	case Text, Binary:
 		return v.Raw()

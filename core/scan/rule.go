@@ -6,6 +6,9 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/unbale/unbale/core/document"
+	"github.com/unbale/unbale/core/internal/grow"
 )
 
 // Nothing that a rule looks for is shorter than this.
@@ -181,19 +184,16 @@ func withoutOverlaps(hits []hit) []hit {
 
 const markerOpening = "[removed: "
 
-// withMarkers replaces each hit by a marker that names what stood there.
-func withMarkers(text []byte, hits []hit) []byte {
-	if len(hits) == 0 {
-		return text
-	}
-	out, done := make([]byte, 0, len(text)), 0
+// markers returns the changes that replace each hit by a marker that names what stood there.
+func markers(hits []hit) (changes []document.Change) {
 	for _, h := range hits {
-		if h.start >= done {
-			out = append(append(append(append(out, text[done:h.start]...), markerOpening...), markerName(h)...), ']')
+		if last := len(changes) - 1; last >= 0 && h.start < changes[last].End {
+			changes[last].End = max(changes[last].End, h.end)
+		} else {
+			changes = grow.Append(changes, document.Change{Start: h.start, End: h.end, With: []byte(markerOpening + markerName(h) + "]")})
 		}
-		done = max(done, h.end)
 	}
-	return append(out, text[done:]...)
+	return changes
 }
 
 // markerName is safe within any quoting, though a label may come from the archive.

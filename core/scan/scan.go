@@ -94,7 +94,7 @@ func (s *Scanner) Masker() func(string) string {
 		defer whenOutOfLeads(func() { masked = markerOpening + "a text with too much to search]" })
 		search := *search // each text has its own allowance, and callers may be concurrent
 		hits := slices.DeleteFunc(search.hitsIn([]byte(text)), func(h hit) bool { return !h.rule.certain })
-		return string(withMarkers([]byte(text), hits))
+		return string(document.Changed([]byte(text), markers(hits)))
 	}
 }
 

@@ -212,17 +212,17 @@ func (s *search) visitLeaf(v document.Value, fields *fieldSet, patches []documen
 	if v.Kind() == document.Text {
 		s.advance(len(text))
 	}
-	if cleaned, changed := s.cleanWithin(v, text); changed {
-		patches = append(patches, document.Reword(v, text, cleaned))
+	if changes := s.changesWithin(v, text); changes != nil {
+		patches = append(patches, document.Reword(v, text, changes)...)
 	}
 	return patches
 }
 
-// cleanWithin is clean for a text that may be JSON, or a file in base64.
-func (s *search) cleanWithin(v document.Value, text []byte) ([]byte, bool) {
+// changesWithin is changesTo for a text that may be JSON, or a file in base64.
+func (s *search) changesWithin(v document.Value, text []byte) []document.Change {
 	if s.nesting == deepestNesting {
 		s.unsearched = append(s.unsearched, unsearchedValue{s.host, "It holds JSON within JSON too many times over, and was searched only as text."})
-		return s.clean(text)
+		return s.changesTo(text)
 	}
 	s.nesting++
 	defer func() { s.nesting-- }()
@@ -240,19 +240,24 @@ func (s *search) cleanWithin(v document.Value, text []byte) ([]byte, bool) {
 		for field, name := range fields.values {
 			s.learn(field.Bytes(), name)
 		}
-		patches := s.visit(nested, fields, nil)
-		return nested.Patched(patches...), len(patches) > 0
+		if patches := s.visit(nested, fields, nil); patches != nil {
+			return []document.Change{{End: len(text), With: nested.Patched(patches...)}}
+		}
+		return nil
 	}
 	prefix, file, isFile := embeddedFile(v, text)
 	if !isFile {
-		return s.clean(text)
+		return s.changesTo(text)
 	}
 	if !utf8.Valid(file) || bytes.IndexByte(file, 0) >= 0 {
 		s.unsearched = append(s.unsearched, unsearchedValue{s.host, "It is a binary file, in base64."})
-		return text, false
+		return nil
 	}
-	file, changed := s.cleanWithin(document.Value{}, file)
-	return base64.StdEncoding.AppendEncode(slices.Clip(prefix), file), changed
+	changes := s.changesWithin(document.Value{}, file)
+	if changes == nil {
+		return nil
+	}
+	return []document.Change{{End: len(text), With: base64.StdEncoding.AppendEncode(slices.Clip(prefix), document.Changed(file, changes))}}
 }
 
 // embeddedFile decodes a data URL, or base64 under a name that announces a file.
@@ -268,8 +273,13 @@ func embeddedFile(v document.Value, text []byte) (prefix, file []byte, ok bool) 
 	return prefix, file, err == nil
 }
 
-// clean shows the judge every hit in text, and returns the text without those that go.
 func (s *search) clean(text []byte) (cleaned []byte, changed bool) {
+	changes := s.changesTo(text)
+	return document.Changed(text, changes), changes != nil
+}
+
+// changesTo shows the judge every hit in text, and returns what takes out those that go.
+func (s *search) changesTo(text []byte) []document.Change {
 	hits := s.hitsIn(text)
 	if at := len(s.trail) - 1; at >= 0 && isDotenv(s.trail[at]) {
 		for h := range dotenvValues(text) {
@@ -287,7 +297,7 @@ func (s *search) clean(text []byte) (cleaned []byte, changed bool) {
 			going = append(going, h)
 		}
 	}
-	return withMarkers(text, going), len(going) > 0
+	return markers(going)
 }
 
 // visitPieces finds what was cut in two when a text was split. The whole text

@@ -214,8 +214,8 @@ func (h *history) withoutReminders(part agent.Text) agent.Text {
 
 // mayStartWith spares nearly every message from being decoded.
 func mayStartWith(text document.Value, first byte) bool {
-	raw := text.Raw()
-	return len(raw) > 1 && (raw[1] == first || raw[1] == '\\' || raw[1] == ' ')
+	initial := text.Initial()
+	return initial == first || initial == '\\' || initial == ' '
 }
 
 type packet struct {
