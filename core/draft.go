@@ -130,6 +130,7 @@ func (d *draft) compose() error {
 	if err := d.removeSecrets(); err != nil {
 		return err
 	}
+	withoutSecrets := d.source
 	if err := d.applyEdits(); err != nil {
 		return err
 	}
@@ -143,7 +144,7 @@ func (d *draft) compose() error {
 	if err := progress.Checkpoint(d.ctx, progress.Writing, 0, 0); err != nil {
 		return err
 	}
-	finish := d.keepFormat
+	finish := func() error { return d.keepFormat(withoutSecrets) }
 	if d.rewrites() {
 		finish = func() error { return d.convert(namespace()) }
 	}
@@ -221,10 +222,12 @@ func (d *draft) removeSecrets() error {
 }
 
 // keepFormat finishes an export that changes only what it must.
-func (d *draft) keepFormat() error {
-	model, err := d.current()
-	if err != nil {
-		return err
+func (d *draft) keepFormat(withoutSecrets *format.Source) (err error) {
+	model := d.model
+	if d.source != withoutSecrets { // which changes no count, and so is not worth reading the file again
+		if model, err = d.current(); err != nil {
+			return err
+		}
 	}
 	for _, kind := range []agent.Kind{agent.Instructions, agent.Memories, agent.Conversations, agent.Messages, agent.ToolCalls,
 		agent.Documents, agent.Skills, agent.Tools, agent.Schedules, agent.Logs} {
@@ -234,13 +237,14 @@ func (d *draft) keepFormat() error {
 		d.report.Add("encoding", report.Changed, 1, format.DoubleEncoded.Mend)
 		d.source = d.source.Repacked(d.source.Docs, format.Upload{})
 	}
-	if err := d.alter(model.Agents[d.chosen]); err != nil {
+	if err := d.alter(); err != nil {
 		return err
 	}
 	if d.FreshIDs && d.format.FreshIDs != nil {
 		d.patch(d.format.FreshIDs(d.source))
 		d.report.Add("ids", report.Changed, 1, "Every id was replaced by a fresh one, and every reference follows.")
 	}
+	d.read = nil // mending can have its memory
 	d.finish(d.Bundle.source)
 	if d.Exact {
 		return nil
@@ -266,7 +270,15 @@ func countDistinct(model *agent.Bundle, kind agent.Kind) (count int) {
 }
 
 // alter gives the agent the name and the models that the user chose.
-func (d *draft) alter(a *agent.Agent) (err error) {
+func (d *draft) alter() error {
+	if d.Name == "" && d.Model == (agent.ModelChoice{}) {
+		return nil
+	}
+	model, err := d.current()
+	if err != nil {
+		return err
+	}
+	a := model.Agents[d.chosen]
 	var patches []document.Patch
 	if d.Model != (agent.ModelChoice{}) {
 		if patches, err = d.format.SetModel(a, d.Model); err != nil {

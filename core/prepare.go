@@ -7,6 +7,7 @@ import (
 
 	"github.com/unbale/unbale/core/format/character"
 	"github.com/unbale/unbale/core/handoff"
+	"github.com/unbale/unbale/core/progress"
 	"github.com/unbale/unbale/core/refusal"
 	"github.com/unbale/unbale/core/report"
 )
@@ -69,6 +70,9 @@ func (b *Bundle) prepare(ctx context.Context, options SendOptions) (*Prepared, e
 func (d *draft) checkForImport() (map[string]int, error) {
 	if d.accepted != nil {
 		return maps.Clone(d.accepted), nil
+	}
+	if err := progress.Checkpoint(d.ctx, progress.Writing, 0, 0); err != nil {
+		return nil, err
 	}
 	verdict := d.target.Judge(d.source.Repacked(d.source.Docs, d.upload))
 	if problems := verdict.Problems(); len(problems) > 0 {

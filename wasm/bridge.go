@@ -63,7 +63,7 @@ func (b *bridge) listener() func(progress.Step) {
 	last := time.Now()
 	return func(step progress.Step) {
 		due := time.Since(last) >= interval
-		if step.Stage != stage {
+		if step.Stage != stage || step.Stage == progress.Writing {
 			prepareMemory(step.Stage)
 		} else if due {
 			keepHeapTight()

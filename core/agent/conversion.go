@@ -2,6 +2,8 @@ package agent
 
 import (
 	"crypto/sha1" //nolint:gosec // UUIDv5 is defined over SHA-1; nothing secret rests on it
+	"encoding/binary"
+	"maps"
 	"strconv"
 
 	"github.com/google/uuid"
@@ -21,7 +23,7 @@ type Conversion struct {
 
 	ledger  ledger
 	people  map[int32]string
-	ids     map[uuid.UUID]int
+	ids     map[uint64]uint32 // how often each id was made, by its first half
 	scratch []byte
 	mended  int
 }
@@ -56,13 +58,13 @@ type ModelChoice struct {
 
 // NewConversion starts converting an agent.
 func NewConversion(a *Agent, settings Settings, into *report.Report) *Conversion {
-	return &Conversion{Agent: a, Settings: settings, Report: into, ids: make(map[uuid.UUID]int, len(a.Messages)), people: map[int32]string{}}
+	return &Conversion{Agent: a, Settings: settings, Report: into, ids: map[uint64]uint32{}, people: map[int32]string{}}
 }
 
 // ID returns a new UUID for a thing in the source, or for the one thing of its
 // scope if source is absent. It is a UUIDv5 of the source's own id, so
 // converting twice gives the same; a repeated id gets a count.
-func (c *Conversion) ID(scope string, source document.Value) string {
+func (c *Conversion) ID(scope string, source document.Value) uuid.UUID {
 	name := append(append(append(c.scratch[:0], c.Namespace[:]...), scope...), ':')
 	if id := source.Get("id"); id.Kind() == document.String {
 		name = append(name, id.Bytes()...)
@@ -70,13 +72,24 @@ func (c *Conversion) ID(scope string, source document.Value) string {
 		name = strconv.AppendInt(append(append(name, source.Doc().Path...), '#'), int64(source.Ordinal()), 10)
 	}
 	id := version5(name)
-	seen := c.ids[id]
-	c.ids[id] = seen + 1
-	if seen > 0 {
+	if seen := c.countID(id); seen > 0 {
 		id = version5(strconv.AppendInt(append(name, 0), int64(seen), 10))
 	}
 	c.scratch = name
-	return id.String()
+	return id
+}
+
+func (c *Conversion) countID(id uuid.UUID) (earlier uint32) {
+	const many = 1024
+	key := binary.LittleEndian.Uint64(id[:])
+	earlier = c.ids[key]
+	c.ids[key] = earlier + 1
+	if earlier == 0 && len(c.ids) == many { // only some writers give each message an id
+		all := make(map[uint64]uint32, many+len(c.Messages))
+		maps.Copy(all, c.ids)
+		c.ids = all
+	}
+	return earlier
 }
 
 // version5 is uuid.NewSHA1 without its three allocations for each message.

@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	"github.com/go-json-experiment/json/jsontext"
+	"github.com/google/uuid"
 )
 
 // Quote returns text as a JSON string.
@@ -139,6 +140,14 @@ func (b *Builder) Strings(texts ...string) *Builder {
 			b.String(text)
 		}
 	})
+}
+
+// UUID writes an id as a string, and leaves no garbage behind.
+func (b *Builder) UUID(id uuid.UUID) *Builder {
+	text, _ := id.MarshalText() // it never fails
+	b.separate()
+	b.data = append(append(append(b.data, '"'), text...), '"')
+	return b
 }
 
 // Int writes an integer.

@@ -166,7 +166,7 @@ func (w *writer) writeAgent(out *document.Builder, prompt string) {
 		w.labels = append(w.labels, "letta:type:"+cmp.Or(original, "unknown"))
 		description = cmp.Or(description, "Imported from Letta .af (original type: "+cmp.Or(original, "unknown")+")")
 	}
-	out.Key("type").String(sort).Key("name").String(w.TakeName()).Key("identity_id").String(w.ID("agent", document.Value{}))
+	out.Key("type").String(sort).Key("name").String(w.TakeName()).Key("identity_id").UUID(w.ID("agent", document.Value{}))
 	if out.Key("system_prompt_override"); prompt == "" {
 		out.Literal("null")
 	} else {

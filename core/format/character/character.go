@@ -90,7 +90,7 @@ func knowledgeItem(text []byte) []byte {
 func write(c *agent.Conversion) ([]*document.Doc, error) {
 	out := document.NewBuilder(0)
 	out.Object(func() {
-		out.Key("id").String(c.ID("agent", document.Value{}))
+		out.Key("id").UUID(c.ID("agent", document.Value{}))
 		elizachar.Write(c, out, func(heading string, text agent.Text) {
 			out.Object(func() { writeKnowledgeItem(out, func() { c.PutLater(out, heading, text) }) })
 		})

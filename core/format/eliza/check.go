@@ -1,6 +1,7 @@
 package eliza
 
 import (
+	"hash/maphash"
 	"strconv"
 	"time"
 
@@ -28,14 +29,15 @@ type checker struct {
 	payload
 	*format.Verdict
 	self document.Value // sourceAgentId
-	// ids holds each collection's records by id.
-	ids       map[string]map[string]document.Value
+	// ids holds each collection's records by a hash of the id. Copies of the ids would double its size.
+	ids       map[string]map[uint64]document.Value
+	seed      maphash.Seed
 	pieces    map[segmentKey][]memory
 	documents map[string]bool
 }
 
 func check(src *format.Source, verdict *format.Verdict) {
-	c := &checker{payload: payloadOf(src), Verdict: verdict, ids: map[string]map[string]document.Value{}}
+	c := &checker{payload: payloadOf(src), Verdict: verdict, ids: map[string]map[uint64]document.Value{}, seed: maphash.MakeSeed()}
 	c.self = c.Get("sourceAgentId")
 	c.Creates = map[string]int{"agents": 1}
 	c.CheckPlainJSON(src)
@@ -100,7 +102,7 @@ func (c *checker) checkCollection(name string) {
 	count := collection.Len()
 	c.Creates[name] = count
 	if name != "logs" && name != "participants" {
-		c.ids[name] = make(map[string]document.Value, count)
+		c.ids[name] = make(map[uint64]document.Value, count)
 	}
 	for record := range collection.Elements() {
 		switch {
@@ -113,33 +115,38 @@ func (c *checker) checkCollection(name string) {
 }
 
 func (c *checker) checkID(collection string, record document.Value) {
-	id := record.Get("id")
-	switch key := idKey(id); {
+	id, records := record.Get("id"), c.ids[collection]
+	switch {
 	case id.Kind() == document.Number:
-		c.ids[collection][key] = record
-		c.FaultSaying(format.Expected("string", id), wrongType, record, "id", document.ReplaceText(id, key))
+		records[c.hash(id)] = record
+		c.FaultSaying(format.Expected("string", id), wrongType, record, "id", document.ReplaceText(id, idKey(id)))
 	case id.Kind() != document.String:
 		c.FaultSaying(format.Expected("string", id), wrongType, record, "id", format.Override(record, "id", c.newID(record))...)
-	case key == "":
+	case id.IsEmpty():
 		// Other tables make up an id for themselves.
 		if collection == "memories" || collection == "components" {
 			c.Fault(emptyID, record, "id", document.Replace(id, c.newID(record)))
 		}
 	case collection == "relationships": // the importer ignores their ids
 	default:
-		if first, repeated := c.ids[collection][key]; repeated {
+		key := c.hash(id)
+		if first, repeated := records[key]; repeated && idKey(first.Get("id")) == idKey(id) {
 			c.repeat(repeatedID, first, record, "id", func() []document.Patch { return format.Override(record, "id", c.newID(record)) })
 		} else {
-			c.ids[collection][key] = record
+			records[key] = record
 		}
 	}
 }
 
-func idKey(id document.Value) string {
+func (c *checker) hash(id document.Value) uint64 { return maphash.Bytes(c.seed, idBytes(id)) }
+
+func idKey(id document.Value) string { return string(idBytes(id)) }
+
+func idBytes(id document.Value) []byte {
 	if id.Kind() == document.Number {
-		return string(id.Raw())
+		return id.Raw()
 	}
-	return id.Text()
+	return id.Bytes()
 }
 
 // repeat faults a record that collides with an earlier one. An exact copy says

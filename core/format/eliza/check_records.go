@@ -136,14 +136,14 @@ func (c *checker) resolve(record document.Value, name string, id document.Value,
 	case id.Kind() != document.String || id.IsEmpty():
 		c.discard(record, name, "an id")
 	default:
-		if _, found := c.ids[collection][string(id.Bytes())]; !found {
+		if _, found := c.ids[collection][c.hash(id)]; !found {
 			c.addStub(record, name, id, collection)
 		}
 	}
 }
 
 func (c *checker) addStub(record document.Value, name string, id document.Value, collection string) {
-	c.ids[collection][id.Text()] = record
+	c.ids[collection][c.hash(id)] = record
 	members := stubs[collection]
 	if own := c.character("name"); id.Is(c.self.Text()) && own.IsText() {
 		members = map[string]string{

@@ -57,7 +57,7 @@ func write(c *agent.Conversion) ([]*document.Doc, error) {
 }
 
 func (w *writer) id(scope string, source document.Value) []byte {
-	return document.Quote(w.ID(scope, source))
+	return document.Quote(w.ID(scope, source).String())
 }
 
 func (w *writer) record(id []byte, fill func()) {
@@ -129,7 +129,7 @@ func (w *writer) writeMessages() {
 			author = w.people[m.Author]
 		}
 		out.Object(func() {
-			out.Key("id").String(w.ID("message", m.Source)).Literal(`"type":"messages"`).Key("createdAt").Int(int64(times[i]))
+			out.Key("id").UUID(w.ID("message", m.Source)).Literal(`"type":"messages"`).Key("createdAt").Int(int64(times[i]))
 			out.Key("content").Object(func() { w.writeContent(m) })
 			out.Key("entityId").Raw(author).Key("agentId").Raw(w.self).Key("roomId").Raw(w.rooms[m.Conversation])
 			out.Literal(`"metadata":{"type":"message"}`)

@@ -135,7 +135,7 @@ func (h *historyWriter) write(m *agent.Message, at agent.Time) {
 }
 
 func (h *historyWriter) writeCall(m *agent.Message, more agent.More, at agent.Time) {
-	out, id, name := h.out, h.ID("call", m.Source), cmp.Or(h.Take(more.Tool), "tool")
+	out, id, name := h.out, h.ID("call", m.Source).String(), cmp.Or(h.Take(more.Tool), "tool")
 	h.message("assistant", at, func() {
 		h.content(more.Thought, agent.Text{})
 		out.Key("tool_calls").Array(func() {

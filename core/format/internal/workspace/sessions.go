@@ -123,10 +123,10 @@ func (w *Writer) WriteSessions(reason string) {
 	for i := range w.Messages {
 		m := &w.Messages[i]
 		out, more := files[m.Conversation], m.Details()
-		event := func(id, sort string, fill func()) {
+		event := func(id uuid.UUID, sort string, fill func()) {
 			last[m.Conversation] = max(last[m.Conversation]+1, times[i])
 			out.Object(func() {
-				out.Key("id").String(id).Key("type").String(sort).Key("ts").Int(int64(last[m.Conversation])).Key("data").Object(fill)
+				out.Key("id").UUID(id).Key("type").String(sort).Key("ts").Int(int64(last[m.Conversation])).Key("data").Object(fill)
 			})
 			out.EndLine()
 		}
@@ -136,10 +136,10 @@ func (w *Writer) WriteSessions(reason string) {
 		case agent.ToolCall:
 			event(id, "tool_call", func() {
 				w.Put(out.Key("name"), more.Tool)
-				out.Key("params").Raw(w.TakeJSON(more.Arguments, "input")).Key("toolUseId").String(id)
+				out.Key("params").Raw(w.TakeJSON(more.Arguments, "input")).Key("toolUseId").UUID(id)
 			})
 			event(w.ID("result", m.Source), "tool_result", func() {
-				if out.Key("toolUseId").String(id).Key("result"); more.Failed {
+				if out.Key("toolUseId").UUID(id).Key("result"); more.Failed {
 					out.Object(func() { w.Put(out.Key("error"), m.Text) })
 				} else {
 					w.Put(out, m.Text)

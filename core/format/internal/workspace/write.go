@@ -246,7 +246,7 @@ func (w *Writer) writeJob(out *document.Builder, s *agent.Schedule) {
 			w.Change("intervals", 1, "Cron cannot say this interval, so the nearest one that it can was taken.").Name(s.Name.Peek())
 		}
 	}
-	out.Key("id").String(w.ID("job", s.Source)).Key("name").String(cmp.Or(w.Take(s.Name), "Schedule"))
+	out.Key("id").UUID(w.ID("job", s.Source)).Key("name").String(cmp.Or(w.Take(s.Name), "Schedule"))
 	w.Put(out.Key("schedule").String(cmp.Or(cron, "0 0 * * *")).Key("message"), s.Prompt)
 	if !s.TimeZone.IsEmpty() {
 		w.Put(out.Key("tz"), s.TimeZone)
