@@ -40,25 +40,6 @@ func (k Kind) String() string {
 	return [...]string{"undefined", "null", "boolean", "number", "string", "array", "object", "text", "binary"}[k]
 }
 
-// A node is one value in a Doc's index. Nodes are stored in document order, so
-// a container's descendants follow it. At 16 bytes and without pointers, the
-// index is about half the size of typical JSON and costs the collector nothing.
-type node struct {
-	// name is a member's number in the vocabulary, or is [unnumbered]; 0 for
-	// other values.
-	name       uint32
-	start, end uint32
-	// shape is the number of nodes in this subtree, above the Kind.
-	shape uint32
-}
-
-const kindBits = 4
-
-func shape(kind Kind, size int) uint32 { return uint32(size)<<kindBits | uint32(kind) }
-
-func (n *node) kind() Kind   { return Kind(n.shape & (1<<kindBits - 1)) }
-func (n *node) size() uint32 { return n.shape >> kindBits }
-
 // A Doc is one file of an archive. Treat its fields as read-only.
 type Doc struct {
 	// Path is the file's place in its package, or empty for a lone file.
@@ -76,7 +57,7 @@ type Doc struct {
 	// knownUTF8 spares a second pass over the bytes.
 	knownUTF8 bool
 
-	nodes      []node
+	pages      []page
 	words      *vocabulary
 	indexOnce  sync.Once
 	flawedOnce sync.Once
@@ -91,7 +72,7 @@ func File(path string, data []byte) *Doc {
 	if doc.knownUTF8 = utf8.Valid(doc.data); !doc.knownUTF8 && bytes.IndexByte(doc.data, 0) >= 0 || hasBinarySignature(doc.data) {
 		doc, kind = &Doc{Path: path, data: data}, Binary
 	}
-	doc.nodes = []node{{end: uint32(len(doc.data)), shape: shape(kind, 1)}}
+	doc.pages = onlyValue(kind, doc.data)
 	return doc
 }
 
@@ -149,7 +130,7 @@ func (d *Doc) IsLines() bool { return d.lines }
 // Root returns the whole file as a value.
 func (d *Doc) Root() Value {
 	d.indexOnce.Do(func() {
-		if d.nodes == nil {
+		if d.pages == nil {
 			if err := unlimited(context.Background()).index(d); err != nil {
 				panic("document: wrote malformed JSON: " + err.Error())
 			}
@@ -164,7 +145,7 @@ func (d *Doc) AsFile() *Doc {
 		return d
 	}
 	content := d.Content()
-	return &Doc{Path: d.Path, data: content, nodes: []node{{end: uint32(len(content)), shape: shape(Text, 1)}}}
+	return &Doc{Path: d.Path, data: content, pages: onlyValue(Text, content)}
 }
 
 // Essence returns the content without what an editor changes on saving: the

@@ -100,13 +100,7 @@ func TestPatchesGiveTheRightJSONAndIndex(t *testing.T) {
 			if err := errors.Join(json.Unmarshal(patched.Content(), &got), json.Unmarshal(marshal(want, ""), &wanted)); err != nil || !reflect.DeepEqual(got, wanted) {
 				t.Fatalf("got %s, want %s (%v)", patched.Content(), marshal(want, ""), err)
 			}
-			fresh := Written("", patched.Content())
-			if !slices.EqualFunc(slices.Collect(patched.Root().All()), slices.Collect(fresh.Root().All()), func(a, b Value) bool {
-				return a.first() == b.first() && a.node().start == b.node().start && a.node().end == b.node().end &&
-					a.node().shape == b.node().shape && string(a.Name()) == string(b.Name())
-			}) {
-				t.Fatalf("the index of %s is not that of a fresh parse", patched.Content())
-			}
+			wantFreshIndex(t, patched)
 			for v := range patched.Root().All() {
 				if path := v.Place().Path; !strings.Contains("."+path+".", "..") && v.Place().In([]*Doc{patched}) != v {
 					t.Fatalf("%q does not lead back to its value", path)
@@ -226,7 +220,7 @@ func TestADenseBeginningDoesNotSwellTheIndex(t *testing.T) {
 	const dense = 40_000
 	data := `[` + strings.Repeat(`0,`, dense) + `"` + strings.Repeat("a", 4<<20) + `"]`
 	doc, err := NewParser(t.Context(), limit.Default()).JSON("", []byte(data))
-	if err != nil || cap(doc.nodes) > 8*dense {
-		t.Errorf("got %v, and room for %d values where there are %d", err, cap(doc.nodes), len(doc.nodes))
+	if err != nil || cap(doc.pages[0].nodes) > 8*dense {
+		t.Errorf("got %v, and room for %d values where there are %d", err, cap(doc.pages[0].nodes), doc.Root().Size())
 	}
 }

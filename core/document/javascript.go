@@ -78,9 +78,9 @@ func (p Printer) value(dst []byte, v Value, depth int) []byte {
 		}
 		return p.container(dst, v, members, depth)
 	default:
-		if p.built != nil && p.built.later[v.node().start] != nil {
+		if start, _ := v.bounds(); p.built != nil && p.built.later[start] != nil {
 			p.scratch.data = p.scratch.data[:0]
-			p.built.later[v.node().start](p.scratch)
+			p.built.later[start](p.scratch)
 			return appendJSString(dst, p.scratch.data)
 		}
 		return append(dst, v.Raw()...)

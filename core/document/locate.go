@@ -147,7 +147,7 @@ func (c *cursor) lineOf(v Value) int {
 	if !c.doc.spaced && !c.doc.lines {
 		return 1
 	}
-	start := v.node().start
+	start, _ := v.bounds()
 	for part := range c.doc.parts(c.offset, start) {
 		c.line += bytes.Count(part, []byte("\n"))
 	}

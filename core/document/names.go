@@ -15,7 +15,7 @@ const (
 	vocabularySize = 1 << vocabularyBits
 	// A smaller file repeats too little to repay the table.
 	leastForVocabulary = 4 << 10
-	// unnumbered marks a node's name that is the offset of its opening quote.
+	// unnumbered marks a node's name that is how far its opening quote stands before the value.
 	unnumbered = 1 << 31
 )
 
@@ -37,7 +37,7 @@ func (words *vocabulary) number(data []byte, start, end int) uint32 {
 	const step, spread, tries = 8, 0x9e3779b97f4a7c15, 4
 	length := end - start
 	if words == nil || length > 3*step || start+step > len(data) {
-		return unnumbered | uint32(start)
+		return unnumbered | uint32(length)
 	}
 	s := spelling{head: binary.LittleEndian.Uint64(data[start:]), length: uint32(length)}
 	if length < step {
@@ -61,29 +61,31 @@ func (words *vocabulary) number(data []byte, start, end int) uint32 {
 			return number
 		}
 	}
-	return unnumbered | uint32(start)
+	return unnumbered | uint32(length)
 }
 
 func isNumbered(name uint32) bool { return name-1 < vocabularySize-1 }
 
 // first is where the value begins, counting its name.
 func (v Value) first() uint32 {
-	switch n := v.node(); {
-	case n.name == 0:
-		return n.start
-	case isNumbered(n.name):
-		return n.start - v.doc.words[n.name].length
-	default:
-		return n.name &^ unnumbered
+	start, _ := v.bounds()
+	return start - v.doc.nameLength(v.node().name)
+}
+
+// nameLength is how far a node's name begins before its value.
+func (d *Doc) nameLength(name uint32) uint32 {
+	if isNumbered(name) {
+		return d.words[name].length
 	}
+	return name &^ unnumbered
 }
 
 func (v Value) rawName() []byte {
-	n := v.node()
-	if n.name == 0 {
+	if v.node().name == 0 {
 		return nil
 	}
-	name := v.doc.span(v.first(), n.start-1)
+	start, _ := v.bounds()
+	name := v.doc.span(v.first(), start-1)
 	for name[len(name)-1] != '"' {
 		name = name[:len(name)-1]
 	}
@@ -111,10 +113,11 @@ func (v Value) Named() iter.Seq2[[]byte, Value] {
 		if v.doc == nil {
 			return
 		}
-		nodes, words := v.doc.nodes, v.doc.words
-		for at, end := v.at+1, v.at+nodes[v.at].size(); at < end; at += nodes[at].size() {
+		words := v.doc.words
+		for at, end := v.at+1, v.at+v.node().size(); at < end; {
+			n := Value{v.doc, at}.node()
 			var name []byte
-			if number := nodes[at].name; isNumbered(number) {
+			if number := n.name; isNumbered(number) {
 				name = words[number].name
 			} else if number != 0 {
 				name = Value{v.doc, at}.Name()
@@ -122,6 +125,7 @@ func (v Value) Named() iter.Seq2[[]byte, Value] {
 			if !yield(name, Value{v.doc, at}) {
 				return
 			}
+			at += n.size()
 		}
 	}
 }
@@ -159,6 +163,6 @@ func (s *NameSet) Add(v Value) {
 
 // Has reports whether v's name is known to have been added.
 func (s *NameSet) Has(v Value) bool {
-	name := v.doc.nodes[v.at].name
+	name := v.node().name
 	return name < vocabularySize && s.holds[name] && s.words == v.doc.words
 }

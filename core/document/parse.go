@@ -98,13 +98,13 @@ func (p *Parser) index(doc *Doc) error {
 	if err != nil {
 		return err
 	}
-	doc.nodes, doc.words, doc.spaced = p.nodes, p.words, p.spaced
+	doc.pages, doc.words, doc.spaced = pagesOf(p.nodes), p.words, p.spaced
 	p.values += len(p.nodes)
 	return nil
 }
 
 func (p *Parser) appendLines(data []byte) error {
-	p.nodes = append(p.nodes, node{end: uint32(len(data))})
+	p.nodes = append(p.nodes, node{length: uint32(len(data))})
 	for start, checked := 0, 0; start < len(data); {
 		if isSpace[data[start]] { // a byte at a time, which is quickest for a file of blank lines
 			start++
@@ -118,7 +118,7 @@ func (p *Parser) appendLines(data []byte) error {
 		}
 		before := len(p.nodes)
 		if err := p.appendValue(data, from, to); isSyntax(err) {
-			p.nodes = append(p.nodes[:before], node{start: uint32(from), end: uint32(to), shape: shape(Text, 1)})
+			p.nodes = append(p.nodes[:before], node{offset: uint32(from), length: uint32(to - from), shape: shape(Text, 1)})
 		} else if err != nil {
 			return err
 		}
@@ -191,7 +191,7 @@ func (p *Parser) appendValue(data []byte, from, to int) error {
 			at := p.open[len(p.open)-1]
 			p.open = p.open[:len(p.open)-1]
 			closed := &p.nodes[at]
-			closed.end, closed.shape = uint32(end), shape(closed.kind(), len(p.nodes)-int(at))
+			closed.length, closed.shape = uint32(end)-closed.offset, shape(closed.kind(), len(p.nodes)-int(at))
 			if inObject && closed.size() > widestScanned {
 				if err := p.countMembers(at); err != nil {
 					return err
@@ -215,7 +215,7 @@ func (p *Parser) appendValue(data []byte, from, to int) error {
 					return err
 				}
 			}
-			p.nodes = append(p.nodes, node{name, uint32(start), uint32(end), shape(kind, 1)})
+			p.nodes = append(p.nodes, node{name, uint32(start), uint32(end - start), shape(kind, 1)})
 			if kind == Array || kind == Object {
 				if len(p.open) == p.limits.Depth {
 					return refusal.TooLarge.Because("The JSON is nested more than %d levels deep.", p.limits.Depth)

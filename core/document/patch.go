@@ -1,7 +1,6 @@
 package document
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"slices"
@@ -140,29 +139,16 @@ func gather(patches []Patch) (edits []edit, fresh int) {
 	return edits, fresh
 }
 
-// left counts the bytes and the values that are neither deleted nor replaced.
-func (d *Doc) left(edits []edit) (length, values int) {
-	length, values = int(d.end()), len(d.nodes)
+// left counts the bytes that are neither deleted nor replaced.
+func (d *Doc) left(edits []edit) (length int) {
+	length = int(d.end())
 	var after uint32
 	for _, e := range edits {
 		if gone := (Value{d, e.at}); (e.deleted || e.replaced) && e.at >= after {
-			length, values, after = length-gone.Length(), values-gone.Size(), e.at+uint32(gone.Size())
+			length, after = length-gone.Length(), e.at+uint32(gone.Size())
 		}
 	}
-	return length, values
-}
-
-// mostValuesIn never counts too few, so that a large index is allocated once.
-func mostValuesIn(patches []Patch) (values int) {
-	for _, patch := range patches {
-		if patch.op == opExtend {
-			continue
-		}
-		if values++; bytes.HasPrefix(patch.with, []byte("{")) || bytes.HasPrefix(patch.with, []byte("[")) {
-			values += bytes.Count(patch.with, []byte(",")) + bytes.Count(patch.with, []byte("{")) + bytes.Count(patch.with, []byte("["))
-		}
-	}
-	return values
+	return length
 }
 
 // patched returns nil for a deleted file.
@@ -177,17 +163,18 @@ func (d *Doc) patched(patches []Patch) *Doc {
 			path = root.name
 		}
 	}
-	root := d.Root().node()
-	length, values := d.left(edits)
-	s := splicer{collage: newCollage(d, len(patches), length+fresh), edits: edits, parser: unlimited(context.Background())}
-	s.nodes = make([]node, 0, values+mostValuesIn(patches))
-	s.keep(0, root.start)
-	s.value(0, 0)
-	s.keep(root.end, d.end())
+	start, end := d.Root().bounds()
+	s := splicer{
+		collage: newCollage(d, len(patches), d.left(edits)+fresh), index: pager{source: d.pages},
+		edits: edits, parser: unlimited(context.Background()),
+	}
+	s.keep(0, start)
+	s.value(d.Root(), 0)
+	s.keep(end, d.end())
 
 	result := &Doc{
 		Path: path, Executable: d.Executable, Malformed: d.Malformed,
-		lines: d.lines, spaced: d.spaced || s.parser.spaced, nodes: s.nodes, words: d.words,
+		lines: d.lines, spaced: d.spaced || s.parser.spaced, pages: s.index.finish(), words: d.words,
 	}
 	result.data, result.pieces = s.finish()
 	return result

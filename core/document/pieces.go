@@ -63,7 +63,11 @@ func partsOf(pieces []piece, from, to uint32) iter.Seq[[]byte] {
 
 // isSplit reports whether v is in several pieces. A string is so only after [Reword].
 func (v Value) isSplit() bool {
-	return v.doc != nil && v.doc.pieces != nil && v.node().end > v.doc.piecesFrom(v.node().start)[0].end()
+	if v.doc == nil || v.doc.pieces == nil {
+		return false
+	}
+	start, end := v.bounds()
+	return end > v.doc.piecesFrom(start)[0].end()
 }
 
 // appendRaw spares the copy that [Value.Raw] makes of a split value.
@@ -72,7 +76,7 @@ func (v Value) appendRaw(dst []byte) []byte {
 		return append(dst, v.Raw()...)
 	}
 	dst = slices.Grow(dst, v.Length())
-	for part := range v.doc.parts(v.node().start, v.node().end) {
+	for part := range v.doc.parts(v.bounds()) {
 		dst = append(dst, part...)
 	}
 	return dst

@@ -9,17 +9,17 @@ import (
 // goes, so only new text is ever parsed.
 type splicer struct {
 	collage
+	index  pager
 	edits  []edit // those not yet passed, in document order
-	nodes  []node
 	parser *Parser
 }
 
-// within returns the edits on the value at and below it.
-func (s *splicer) within(at uint32) []edit {
-	for len(s.edits) > 0 && s.edits[0].at < at {
+// within returns the edits on a value and below it.
+func (s *splicer) within(v Value) []edit {
+	for len(s.edits) > 0 && s.edits[0].at < v.at {
 		s.edits = s.edits[1:]
 	}
-	end := at + s.source.nodes[at].size()
+	end := v.at + v.node().size()
 	if len(s.edits) == 0 || s.edits[0].at >= end {
 		return nil
 	}
@@ -33,58 +33,50 @@ func own(edits []edit, at uint32) edit {
 	return edit{}
 }
 
-// value writes the value at, whose name has already been written.
-func (s *splicer) value(at, name uint32) {
-	edits := s.within(at)
-	first, old := len(s.nodes), s.source.nodes[at]
-	switch e, kind := own(edits, at), old.kind(); {
-	case e.replaced && kind >= Text && (at == 0 || !Nested(e.with).Exists()): // a bad line may be mended into JSON
-		s.nodes = append(s.nodes, node{start: s.length, end: s.length + uint32(len(e.with)), shape: shape(kind, 1)})
-		s.take(e.with)
-	case e.replaced && kind == String && e.added != nil:
-		s.extended(e)
+// value writes a value whose name has already been written.
+func (s *splicer) value(v Value, name uint32) {
+	edits, old := s.within(v), v.node()
+	switch e, kind := own(edits, v.at), old.kind(); {
+	case e.replaced && kind >= Text && (v.at == 0 || !Nested(e.with).Exists()), // a bad line may be mended into JSON
+		e.replaced && kind == String && e.added != nil:
+		s.text(e, kind, name)
 	case e.replaced:
-		s.fresh(e.with)
+		s.fresh(e.with, name)
 	case len(edits) > 0 && (kind == Array || kind == Object):
-		s.container(at, edits)
+		s.container(v, edits, name)
 	default:
-		s.adopt(s.source.nodes[at:at+old.size()], s.length-old.start) // may wrap, and wraps back when added
-		s.keep(old.start, old.end)
+		start, end := v.bounds()
+		if name == old.name {
+			s.index.keep(v.at, v.at+old.size(), s.length-start)
+		} else {
+			s.index.write(s.length, node{name, 0, old.length, old.shape})
+			s.index.keep(v.at+1, v.at+old.size(), s.length-start)
+		}
+		s.keep(start, end)
 	}
-	s.nodes[first].name = name
 }
 
-func (s *splicer) fresh(raw []byte) {
-	s.parser.nodes = s.parser.nodes[:0]
-	if err := s.parser.appendValue(raw, 0, len(raw)); err != nil {
-		panic("document: patched in malformed JSON: " + err.Error())
-	}
-	s.adopt(s.parser.nodes, s.length)
-	s.take(raw)
-}
-
-func (s *splicer) extended(e edit) {
+// text writes a replacement that needs no parsing.
+func (s *splicer) text(e edit, kind Kind, name uint32) {
 	start := s.length
 	s.take(e.with)
 	for _, patch := range e.added {
 		s.take(patch.with)
 	}
-	s.nodes = append(s.nodes, node{start: start, end: s.length, shape: shape(String, 1)})
+	s.index.write(start, node{name, 0, s.length - start, shape(kind, 1)})
 }
 
-// adopt adds nodes whose bytes have moved by shift.
-func (s *splicer) adopt(nodes []node, shift uint32) {
-	first := len(s.nodes)
-	s.nodes = append(s.nodes, nodes...)
-	moved := s.nodes[first:]
-	for i := range moved {
-		n := &moved[i]
-		n.start += shift
-		n.end += shift
-		if n.name >= unnumbered {
-			n.name += shift
-		}
+func (s *splicer) fresh(raw []byte, name uint32) {
+	s.parser.nodes = s.parser.nodes[:0]
+	if err := s.parser.appendValue(raw, 0, len(raw)); err != nil {
+		panic("document: patched in malformed JSON: " + err.Error())
 	}
+	root := &s.parser.nodes[0]
+	if root.name = name; name != 0 && root.offset > 0 { // space before the value moves it from its name
+		root.name = unnumbered | (s.source.nameLength(name) + root.offset)
+	}
+	s.index.write(s.length, s.parser.nodes...)
+	s.take(raw)
 }
 
 // A gap is what stands before a child in the source: perhaps a comma, and then its indent.
@@ -117,62 +109,60 @@ func (s *splicer) separate(g gap, isFirst, bare bool) {
 	s.keep(g.indent, g.end)
 }
 
-func (s *splicer) container(at uint32, edits []edit) {
-	source := s.source
-	old, bare := source.nodes[at], at == 0 && source.lines
-	first, start := len(s.nodes), s.length
-	s.nodes = append(s.nodes, node{})
-	isEmpty := func() bool { return len(s.nodes) == first+1 }
-	overridden := source.overridden(at, edits)
+func (s *splicer) container(v Value, edits []edit, name uint32) {
+	bare, first, start := v.at == 0 && s.source.lines, s.index.count, s.length
+	s.index.write(0, node{})
+	isEmpty := func() bool { return s.index.count == first+1 }
+	overridden := overridden(v, edits)
 
-	cursor := old.start
+	cursor, end := v.bounds()
 	if !bare {
+		s.keep(cursor, cursor+1)
 		cursor++
 	}
-	s.keep(old.start, cursor)
 	var latest gap
-	for child := at + 1; child < at+old.size(); child += source.nodes[child].size() {
-		latest, cursor = s.gapBetween(cursor, Value{source, child}.first(), bare), source.nodes[child].end
-		e := own(s.within(child), child)
-		if e.deleted || len(overridden) > 0 && overridden[string(Value{source, child}.Name())] > child {
+	for child := range v.Children() {
+		latest = s.gapBetween(cursor, child.first(), bare)
+		_, cursor = child.bounds()
+		e := own(s.within(child), child.at)
+		if e.deleted || len(overridden) > 0 && overridden[string(child.Name())] > child.at {
 			continue
 		}
 		s.separate(latest, isEmpty(), bare)
 		s.value(child, s.name(child, e))
 	}
-	for _, patch := range own(edits, at).added {
+	for _, patch := range own(edits, v.at).added {
 		s.separate(latest, isEmpty(), bare)
 		var name uint32
-		if old.kind() == Object {
-			name = s.freshName(patch.name)
-			s.write(':')
+		if v.Kind() == Object {
+			quoted := append(Quote(patch.name), ':')
+			s.write(quoted...)
+			name = unnumbered | uint32(len(quoted))
 		}
-		added := len(s.nodes)
-		s.fresh(patch.with)
-		s.nodes[added].name = name
+		s.fresh(patch.with, name)
 	}
 
 	if isEmpty() {
-		s.write(bytes.TrimSpace(source.span(cursor, old.end))...)
+		s.write(bytes.TrimSpace(s.source.span(cursor, end))...)
 	} else {
-		s.keep(cursor, old.end)
+		s.keep(cursor, end)
 	}
-	s.nodes[first] = node{0, start, s.length, shape(old.kind(), len(s.nodes)-first)}
+	*s.index.written(first) = node{name, start, s.length - start, shape(v.Kind(), int(s.index.count-first))}
 }
 
 // overridden maps the name of each edited member to its last edited position.
 // Earlier members of that name are dropped: no importer reads them, and they
 // would bring back what the edit removed.
-func (d *Doc) overridden(at uint32, edits []edit) map[string]uint32 {
+func overridden(object Value, edits []edit) map[string]uint32 {
 	var last map[string]uint32
-	for member := range (Value{d, at}).Members() {
+	for member := range object.Members() {
 		for len(edits) > 0 && edits[0].at < member.at {
 			edits = edits[1:]
 		}
 		if len(edits) == 0 {
 			break
 		}
-		if member.Contains(Value{d, edits[0].at}) {
+		if member.Contains(Value{object.doc, edits[0].at}) {
 			if last == nil {
 				last = map[string]uint32{}
 			}
@@ -183,25 +173,14 @@ func (d *Doc) overridden(at uint32, edits []edit) map[string]uint32 {
 }
 
 // name writes a member's name and colon, and returns the field for its node.
-func (s *splicer) name(at uint32, e edit) uint32 {
-	old := &s.source.nodes[at]
-	if old.name == 0 {
-		return 0
+func (s *splicer) name(member Value, e edit) uint32 {
+	start, _ := member.bounds()
+	if name := member.node().name; name == 0 || !e.renamed {
+		s.keep(member.first(), start)
+		return name
 	}
-	member := Value{s.source, at}
-	name, rest := old.name, member.first()
-	if e.renamed {
-		name = s.freshName(e.name)
-		rest += uint32(len(member.rawName()))
-	} else if !isNumbered(name) {
-		name = unnumbered | s.length
-	}
-	s.keep(rest, old.start)
-	return name
-}
-
-func (s *splicer) freshName(name string) uint32 {
-	start := s.length
-	s.write(Quote(name)...)
-	return unnumbered | start
+	before := s.length
+	s.write(Quote(e.name)...)
+	s.keep(member.first()+uint32(len(member.rawName())), start)
+	return unnumbered | (s.length - before)
 }

@@ -16,8 +16,6 @@ type Value struct {
 	at  uint32
 }
 
-func (v Value) node() *node { return &v.doc.nodes[v.at] }
-
 // Doc returns the file that holds v.
 func (v Value) Doc() *Doc { return v.doc }
 
@@ -71,26 +69,18 @@ func (v Value) IsEmpty() bool {
 }
 
 // Raw returns v's bytes as they stand in the file. Do not change them.
-func (v Value) Raw() []byte { return v.rawOr(Value.rawInPieces) }
-
-// rawOr takes the rare case as an argument, since the compiler then still inlines it.
-func (v Value) rawOr(rare func(Value) []byte) []byte {
-	if v.doc == nil || v.doc.pieces != nil {
-		return rare(v)
-	}
-	n := &v.doc.nodes[v.at]
-	return v.doc.data[n.start:n.end:n.end]
-}
-
-func (v Value) rawInPieces() []byte {
+func (v Value) Raw() []byte {
 	if v.doc == nil {
 		return nil
 	}
-	n := v.node()
-	if p := &v.doc.piecesFrom(n.start)[0]; n.end <= p.end() { // as span would, without another call
-		return p.bytes[n.start-p.start : n.end-p.start : n.end-p.start]
+	start, end := v.bounds()
+	if v.doc.pieces == nil {
+		return v.doc.data[start:end:end]
 	}
-	return v.doc.span(n.start, n.end)
+	if p := &v.doc.piecesFrom(start)[0]; end <= p.end() { // as span would, without another call
+		return p.bytes[start-p.start : end-p.start : end-p.start]
+	}
+	return v.doc.span(start, end)
 }
 
 // Initial returns the byte after a string's opening quote, and 0 for other kinds.
@@ -98,7 +88,8 @@ func (v Value) Initial() byte {
 	if v.Kind() != String {
 		return 0
 	}
-	return v.doc.span(v.node().start+1, v.node().start+2)[0]
+	start, _ := v.bounds()
+	return v.doc.span(start+1, start+2)[0]
 }
 
 // Length is len(v.Raw()), and takes no time even where that would make a copy.
@@ -106,7 +97,7 @@ func (v Value) Length() int {
 	if v.doc == nil {
 		return 0
 	}
-	return int(v.node().end - v.node().start)
+	return int(v.node().length)
 }
 
 // Bytes returns the content of a string or a file, and nil for other kinds.
@@ -149,7 +140,7 @@ func (v Value) Is(text string) bool {
 
 // Bool reports whether v is true. Its length tells, which leaves the file's bytes out of the cache.
 func (v Value) Bool() bool {
-	return v.Kind() == Bool && v.node().end-v.node().start == uint32(len("true"))
+	return v.Kind() == Bool && v.node().length == uint32(len("true"))
 }
 
 // Number returns v as JavaScript would hold it; too large a one is infinite.
@@ -209,11 +200,12 @@ func (v Value) children(own, theirs uint) iter.Seq[Value] {
 		if own>>v.Kind()&1 == 0 {
 			return
 		}
-		nodes := v.doc.nodes
-		for at, end := v.at+1, v.at+nodes[v.at].size(); at < end; at += nodes[at].size() {
-			if theirs>>nodes[at].kind()&1 != 0 && !yield(Value{v.doc, at}) {
+		for at, end := v.at+1, v.at+v.node().size(); at < end; {
+			n := Value{v.doc, at}.node()
+			if theirs>>n.kind()&1 != 0 && !yield(Value{v.doc, at}) {
 				return
 			}
+			at += n.size()
 		}
 	}
 }
