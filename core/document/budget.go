@@ -35,7 +35,7 @@ func (p *Parser) countElement(kind Kind, depth int) error {
 
 func (p *Parser) countMembers(object uint32) error {
 	members := 0
-	for at := object + 1; int(at) < len(p.nodes); at += p.nodes[at].size() {
+	for at := object + 1; at < p.nodes.count(); at += p.nodes.at(at).size() {
 		members++
 	}
 	if members > widestScanned {

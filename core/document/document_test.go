@@ -215,12 +215,3 @@ func TestMalformedJSONSaysWhereAndQuotesNothing(t *testing.T) {
 		}
 	}
 }
-
-func TestADenseBeginningDoesNotSwellTheIndex(t *testing.T) {
-	const dense = 40_000
-	data := `[` + strings.Repeat(`0,`, dense) + `"` + strings.Repeat("a", 4<<20) + `"]`
-	doc, err := NewParser(t.Context(), limit.Default()).JSON("", []byte(data))
-	if err != nil || cap(doc.pages[0].nodes) > 8*dense {
-		t.Errorf("got %v, and room for %d values where there are %d", err, cap(doc.pages[0].nodes), doc.Root().Size())
-	}
-}

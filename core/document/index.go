@@ -30,17 +30,16 @@ type page struct {
 	shift uint32
 }
 
-func pagesOf(nodes []node) []page {
-	pages := make([]page, (len(nodes)+pageSize-1)/pageSize)
-	for i := range pages {
-		pages[i].nodes = nodes[i*pageSize:]
+func appendPages(pages []page, nodes []node) []page {
+	for first := 0; first < len(nodes); first += pageSize {
+		pages = append(pages, page{nodes: nodes[first:]})
 	}
 	return pages
 }
 
 // onlyValue is the index of a file that is not JSON.
 func onlyValue(kind Kind, content []byte) []page {
-	return pagesOf([]node{{length: uint32(len(content)), shape: shape(kind, 1)}})
+	return appendPages(nil, []node{{length: uint32(len(content)), shape: shape(kind, 1)}})
 }
 
 func (v Value) node() *node { return &v.doc.pages[v.at/pageSize].nodes[v.at%pageSize] }
@@ -116,5 +115,5 @@ func (p *pager) fill(nodes []node, shift uint32) (copied int) {
 
 func (p *pager) finish() []page {
 	p.settle()
-	return append(p.pages, pagesOf(p.own)...)
+	return appendPages(p.pages, p.own)
 }

@@ -3,9 +3,12 @@ package document
 import (
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/unbale/unbale/core/limit"
 )
 
 func wantFreshIndex(t *rapid.T, patched *Doc) {
@@ -60,5 +63,35 @@ func TestAPatchCopiesOnlyThePagesAroundIt(t *testing.T) {
 	copied := slices.DeleteFunc(slices.Collect(patched.Root().All()), func(v Value) bool { return own[v.node()] })
 	if len(copied) > 8*pageSize {
 		t.Errorf("three patches copied %d of %d nodes", len(copied), patched.Root().Size())
+	}
+}
+
+func TestAnIndexOfSeveralBlocksReadsAsOne(t *testing.T) {
+	const count = blockSize / 2
+	long := string(records(count).Bytes())
+	isWhole := func(list Value) bool {
+		seen := 0
+		for record := range list.Elements() {
+			if id, _ := record.Get("id").Int(); id != seen {
+				return false
+			}
+			seen++
+		}
+		return seen == count && string(list.Raw()) == long
+	}
+	// The bad lines are given up at a block's very end, and across two.
+	for _, zeros := range []int{blockSize - 2, blockSize - 1, blockSize} {
+		doc, err := NewParser(t.Context(), limit.Default()).Lines("", []byte(strings.Repeat("0\n", zeros)+"nonsense\n"+long[:len(long)-1]+"\n"+long))
+		if err != nil {
+			t.Fatal(err)
+		}
+		lines := slices.Collect(doc.Root().Elements())[zeros:]
+		if len(lines) != 3 || lines[0].Text() != "nonsense" || lines[1].Kind() != Text || !isWhole(lines[2]) {
+			t.Fatalf("after %d lines, the last three are misread", zeros)
+		}
+		patched := Apply([]*Doc{doc}, []Patch{Replace(doc.Root().First(), []byte(long))})[0]
+		if lines = slices.Collect(patched.Root().Elements()); !isWhole(lines[0]) || !isWhole(lines[len(lines)-1]) {
+			t.Fatalf("after %d lines, a patch is misread", zeros)
+		}
 	}
 }

@@ -25,7 +25,7 @@ type Parser struct {
 
 	decoder jsontext.Decoder
 	input   bytes.Buffer
-	nodes   []node
+	nodes   blocks
 	words   *vocabulary
 	open    []uint32 // the containers around the current token
 	spaced  bool
@@ -85,7 +85,7 @@ func Nested(text []byte) Value {
 }
 
 func (p *Parser) index(doc *Doc) error {
-	p.nodes, p.spaced = nil, false
+	p.nodes, p.spaced = blocks{}, false
 	if p.words == nil && len(doc.data) >= leastForVocabulary {
 		p.words = new(vocabulary)
 	}
@@ -98,13 +98,13 @@ func (p *Parser) index(doc *Doc) error {
 	if err != nil {
 		return err
 	}
-	doc.pages, doc.words, doc.spaced = pagesOf(p.nodes), p.words, p.spaced
-	p.values += len(p.nodes)
+	doc.pages, doc.words, doc.spaced = p.nodes.pages(), p.words, p.spaced
+	p.values += int(p.nodes.count())
 	return nil
 }
 
 func (p *Parser) appendLines(data []byte) error {
-	p.nodes = append(p.nodes, node{length: uint32(len(data))})
+	p.nodes.last = []node{{length: uint32(len(data))}}
 	for start, checked := 0, 0; start < len(data); {
 		if isSpace[data[start]] { // a byte at a time, which is quickest for a file of blank lines
 			start++
@@ -116,10 +116,7 @@ func (p *Parser) appendLines(data []byte) error {
 		if err := p.countRecord(); err != nil {
 			return err
 		}
-		before := len(p.nodes)
-		if err := p.appendValue(data, from, to); isSyntax(err) {
-			p.nodes = append(p.nodes[:before], node{offset: uint32(from), length: uint32(to - from), shape: shape(Text, 1)})
-		} else if err != nil {
+		if err := p.appendLine(data, from, to); err != nil {
 			return err
 		}
 		if start-checked >= progress.Stride {
@@ -129,7 +126,20 @@ func (p *Parser) appendLines(data []byte) error {
 			}
 		}
 	}
-	p.nodes[0].shape = shape(Array, len(p.nodes))
+	p.nodes.at(0).shape = shape(Array, int(p.nodes.count()))
+	return nil
+}
+
+func (p *Parser) appendLine(data []byte, from, to int) error {
+	before := p.nodes.count()
+	if err := p.appendValue(data, from, to); !isSyntax(err) {
+		return err
+	}
+	p.nodes.truncate(before)
+	if err := p.makeRoom(len(data) - from); err != nil {
+		return err
+	}
+	p.nodes.last = append(p.nodes.last, node{offset: uint32(from), length: uint32(to - from), shape: shape(Text, 1)})
 	return nil
 }
 
@@ -190,20 +200,20 @@ func (p *Parser) appendValue(data []byte, from, to int) error {
 		case kind == Absent: // a closing bracket
 			at := p.open[len(p.open)-1]
 			p.open = p.open[:len(p.open)-1]
-			closed := &p.nodes[at]
-			closed.length, closed.shape = uint32(end)-closed.offset, shape(closed.kind(), len(p.nodes)-int(at))
+			closed := p.nodes.at(at)
+			closed.length, closed.shape = uint32(end)-closed.offset, shape(closed.kind(), int(p.nodes.count()-at))
 			if inObject && closed.size() > widestScanned {
 				if err := p.countMembers(at); err != nil {
 					return err
 				}
 			}
-			inObject = len(p.open) > 0 && p.nodes[p.open[len(p.open)-1]].kind() == Object
+			inObject = len(p.open) > 0 && p.nodes.at(p.open[len(p.open)-1]).kind() == Object
 		case inObject && nameAt == 0:
 			nameAt = start
 			continue
 		default:
-			if len(p.nodes) == cap(p.nodes) {
-				if err := p.grow(end, len(data)); err != nil {
+			if len(p.nodes.last) == cap(p.nodes.last) { // tested here too, to spare each value a call
+				if err := p.makeRoom(len(data) - end); err != nil {
 					return err
 				}
 			}
@@ -215,12 +225,12 @@ func (p *Parser) appendValue(data []byte, from, to int) error {
 					return err
 				}
 			}
-			p.nodes = append(p.nodes, node{name, uint32(start), uint32(end - start), shape(kind, 1)})
+			p.nodes.last = append(p.nodes.last, node{name, uint32(start), uint32(end - start), shape(kind, 1)})
 			if kind == Array || kind == Object {
 				if len(p.open) == p.limits.Depth {
 					return refusal.TooLarge.Because("The JSON is nested more than %d levels deep.", p.limits.Depth)
 				}
-				p.open = append(p.open, uint32(len(p.nodes)-1))
+				p.open = append(p.open, p.nodes.count()-1)
 				inObject = kind == Object
 			}
 		}
@@ -264,26 +274,15 @@ func slipAt(rest []byte) string {
 	return "has an unexpected character"
 }
 
-// grow makes room for as many nodes as the bytes so far predict, so that a
-// large index is allocated about once instead of being doubled into place.
-func (p *Parser) grow(done, total int) error {
-	have := len(p.nodes)
-	room := p.limits.Values - p.values - have
-	if room <= 0 {
+// makeRoom readies the index for another node, with so many bytes left to read.
+func (p *Parser) makeRoom(left int) error {
+	have := int(p.nodes.count())
+	allowed := p.limits.Values - p.values - have
+	if allowed <= 0 {
 		return refusal.TooLarge.Because("The archive holds more than %s JSON values.", limit.Count(p.limits.Values))
 	}
-	const sample = 1 << 14 // fewer nodes than this predict nothing
-	more := min(max(have, 16), (total-done)/2+1)
-	if have >= sample {
-		predicted := float64(have) / float64(done) * float64(total-done)
-		// A dense beginning, such as a list of files before their text, predicts far too many.
-		const trusted, glance = 16, 12
-		if predicted > trusted*float64(have) {
-			predicted /= glance
-		}
-		more = max(int(predicted*1.06), have/8)
+	if len(p.nodes.last) == cap(p.nodes.last) {
+		p.nodes.grow(min(max(have, 16), left/2+1), allowed)
 	}
-	grown := slices.Grow(p.nodes, min(more, room))
-	p.nodes = grown[:have:min(cap(grown), have+room)]
 	return nil
 }

@@ -67,15 +67,19 @@ func (s *splicer) text(e edit, kind Kind, name uint32) {
 }
 
 func (s *splicer) fresh(raw []byte, name uint32) {
-	s.parser.nodes = s.parser.nodes[:0]
+	nodes := &s.parser.nodes
+	nodes.truncate(0)
 	if err := s.parser.appendValue(raw, 0, len(raw)); err != nil {
 		panic("document: patched in malformed JSON: " + err.Error())
 	}
-	root := &s.parser.nodes[0]
+	root := nodes.at(0)
 	if root.name = name; name != 0 && root.offset > 0 { // space before the value moves it from its name
 		root.name = unnumbered | (s.source.nameLength(name) + root.offset)
 	}
-	s.index.write(s.length, s.parser.nodes...)
+	for _, block := range nodes.full {
+		s.index.write(s.length, block...)
+	}
+	s.index.write(s.length, nodes.last...)
 	s.take(raw)
 }
 
