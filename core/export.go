@@ -2,6 +2,7 @@ package core
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -65,8 +66,8 @@ type ExportOptions struct {
 	Model agent.ModelChoice `json:"model"`
 	Edits Edits             `json:"edits"`
 
-	// Borrow spares a copy of a file that is written unchanged. The output may
-	// then be the bundle's own bytes, and must not be changed.
+	// Borrow spares a copy of the file. It then comes as Parts instead of Data or
+	// Body. Those may be the bundle's own bytes, and must not be changed.
 	Borrow bool `json:"-"`
 }
 
@@ -83,6 +84,8 @@ type Plan struct {
 type Output struct {
 	Plan
 	Data []byte `json:"-"`
+	// Parts make up the file instead, with [ExportOptions.Borrow].
+	Parts [][]byte `json:"-"`
 }
 
 // Plan returns what [Bundle.Export] would report, and needs no password.
@@ -104,10 +107,21 @@ func (b *Bundle) Export(ctx context.Context, options ExportOptions) (*Output, er
 	if err != nil {
 		return nil, refuse(err, b.mask)
 	}
+	if !options.Borrow {
+		output.Data, output.Parts = joined(output.Parts), nil
+	}
 	return output, nil
 }
 
-// export shows the finished draft to approve, if there is one, which may refuse it.
+func joined(parts [][]byte) []byte {
+	if len(parts) == 1 {
+		return parts[0]
+	}
+	return slices.Concat(parts...)
+}
+
+// export returns the file as Parts. It shows the finished draft to approve, if there
+// is one, which may refuse it.
 func (b *Bundle) export(ctx context.Context, options ExportOptions, approve func(*draft) error) (*Output, error) {
 	d, err := b.newDraft(ctx, options)
 	if err != nil {
@@ -127,7 +141,7 @@ func (b *Bundle) export(ctx context.Context, options ExportOptions, approve func
 	if err := d.compose(); err != nil {
 		return nil, err
 	}
-	pack, err := d.packer(options.Borrow && len(sealers) == 0)
+	pack, err := d.packer()
 	if err != nil {
 		return nil, err
 	}
@@ -137,6 +151,9 @@ func (b *Bundle) export(ctx context.Context, options ExportOptions, approve func
 		}
 	}
 	plan := d.plan()
+	if options.Borrow && len(sealers) == 0 && d.target.Folder == "" && !d.Gzip {
+		return &Output{Plan: plan, Parts: slices.Collect(d.source.Docs[0].Chunks())}, ctx.Err()
+	}
 	d.source, d.read = nil, nil // packing and sealing can have their memory
 	data, err := pack()
 	if err != nil {
@@ -150,7 +167,7 @@ func (b *Bundle) export(ctx context.Context, options ExportOptions, approve func
 			return nil, err
 		}
 	}
-	return &Output{Plan: plan, Data: data}, ctx.Err()
+	return &Output{Plan: plan, Parts: [][]byte{data}}, ctx.Err()
 }
 
 // sealers returns the layers of encryption, innermost first.

@@ -297,6 +297,25 @@ func TestSealingNeverOverwritesABorrowedFile(t *testing.T) {
 	wantEqual(t, "the input", roomy, fixture.Bytes("letta.af"))
 }
 
+func TestBorrowedPartsAreTheSameFile(t *testing.T) {
+	secret := fixture.Secrets(fixture.NewRand(1))[0]
+	b := open(t, append([]byte(`{"name":"Dot","bio":["`+strings.Repeat("long ", 2000)+`"],"system":`), append(document.Quote(secret.Text), '}')...))
+	whole := export(t, b, core.ExportOptions{}).data
+	borrowed, err := b.Export(t.Context(), core.ExportOptions{Borrow: true})
+	if err != nil || len(borrowed.Parts) < 2 || borrowed.Data != nil {
+		t.Fatalf("got %+v and %v, want the file in several parts", borrowed, err)
+	}
+	wantEqual(t, "the file", slices.Concat(borrowed.Parts...), whole)
+
+	options := core.SendOptions{ExportOptions: core.ExportOptions{Borrow: true}}
+	options.Target, options.URL = "multipart", "https://upload.example/"
+	prepared, err := b.Prepare(t.Context(), options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantText(t, string(slices.Concat(prepared.Parts...)), []string{"\r\n\r\n" + string(whole) + "\r\n--"}, secret.Core)
+}
+
 func TestAnOutputSharesNoBytesWithItsBundle(t *testing.T) {
 	for _, data := range [][]byte{fixture.Bytes("letta.af"), document.Quote(`{"name":"Dot","bio":[]}`), fixture.Seal(fixture.Gzip(fixture.Bytes("eliza.json")))} {
 		b := open(t, data)

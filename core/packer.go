@@ -15,9 +15,8 @@ type packer func() ([]byte, error)
 
 func ready(data []byte) packer { return func() ([]byte, error) { return data, nil } }
 
-// packer gives bytes that the bundle does not share, as a sealer or the caller
-// may change them, unless they may be borrowed.
-func (d *draft) packer(borrow bool) (packer, error) {
+// packer gives bytes that the bundle does not share, as a sealer or the caller may change them.
+func (d *draft) packer() (packer, error) {
 	if d.stream != nil {
 		return d.stream.gzipper.Finish, nil
 	}
@@ -38,7 +37,7 @@ func (d *draft) packer(borrow bool) (packer, error) {
 			}
 			return gzipper.Finish()
 		}
-	case doc.IsInPieces() || doc == d.Bundle.source.Docs[0] && !borrow:
+	case doc.IsInPieces() || doc == d.Bundle.source.Docs[0]:
 		then = copier(chunks, size)
 	default:
 		then = ready(doc.Bytes())

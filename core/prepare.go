@@ -22,6 +22,8 @@ type SendOptions struct {
 type Prepared struct {
 	handoff.Request
 	Report report.Report `json:"report"`
+	// Parts make up the body instead, with [ExportOptions.Borrow].
+	Parts [][]byte `json:"-"`
 }
 
 // Prepare builds the request that hands the bundle to an import endpoint. It
@@ -61,9 +63,12 @@ func (b *Bundle) prepare(ctx context.Context, options SendOptions) (*Prepared, e
 	if err != nil {
 		return nil, err
 	}
-	options.Attach(request, output.FileName, output.Data, oneTime)
+	body := options.Enclose(request, output.FileName, output.Parts, oneTime)
+	if !options.Borrow {
+		request.Body, body = joined(body), nil
+	}
 	request.Disclosure = disclosure(request, export, oneTime == "" && export.Password+export.Recipient != "")
-	return &Prepared{*request, output.Report}, nil
+	return &Prepared{*request, output.Report, body}, nil
 }
 
 // checkForImport returns what an import of the output would create.
@@ -112,5 +117,5 @@ func (b *Bundle) PreparePersonality(ctx context.Context, options SendOptions) (*
 		return nil, err
 	}
 	request.Disclosure = disclosure(request, export, false)
-	return &Prepared{*request, d.plan().Report}, nil
+	return &Prepared{Request: *request, Report: d.plan().Report}, nil
 }

@@ -113,10 +113,7 @@ func (b *bridge) answer(ctx context.Context, method, request string, buffers js.
 	if err != nil {
 		return reply{Error: refusal.From(err)}.encode(), js.Undefined()
 	}
-	if c.output != nil {
-		data = b.lend(b.host.Get("blob"), c.output)
-	}
-	return reply{Result: result, Spent: c.spent}.encode(), data
+	return reply{Result: result, Spent: c.spent}.encode(), c.output
 }
 
 // crash words a panic. Only the runtime's own are quoted: they hold no archive text.

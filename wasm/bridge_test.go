@@ -3,7 +3,9 @@
 package main
 
 import (
+	"bytes"
 	"context"
+	"slices"
 	"strings"
 	"syscall/js"
 	"testing"
@@ -34,7 +36,8 @@ func TestTheRehearsalOpensAnElizaAgent(t *testing.T) {
 }
 
 func testBridge() *bridge {
-	b := newBridge(js.ValueOf(map[string]any{"blob": js.Global().Get("Uint8Array").Get("from").Call("bind", js.Global().Get("Uint8Array"))}))
+	blob := js.FuncOf(func(_ js.Value, args []js.Value) any { return js.Global().Get("Blob").New([]any{args[0]}) })
+	b := newBridge(js.ValueOf(map[string]any{"blob": blob}))
 	b.lend, b.crypto = copying, hostCrypto(copying)
 	return b
 }
@@ -48,7 +51,19 @@ func wantReply(t *testing.T, b *bridge, method, request string, input []byte, wa
 	if data.IsUndefined() {
 		return nil
 	}
-	return fromJS(data)
+	return bytesOf(data)
+}
+
+func bytesOf(blob js.Value) []byte { return fromJS(view(must(await(blob.Call("arrayBuffer"))))) }
+
+func TestPartsOfAnySizeMakeOneBlob(t *testing.T) {
+	var parts [][]byte
+	for i, size := range []int{3, 0, 9 << 20, 1, 3 << 20, 2 << 20, 5} {
+		parts = append(parts, bytes.Repeat([]byte{byte(i)}, size))
+	}
+	if !bytes.Equal(bytesOf(testBridge().blob(parts...)), slices.Concat(parts...)) {
+		t.Error("the Blob is not the parts in their order")
+	}
 }
 
 var smallAgent = []byte(`{"name":"Pebble","bio":["Small."]}`)

@@ -34,7 +34,7 @@ type call struct {
 	request
 	ctx     context.Context
 	buffers js.Value
-	output  []byte
+	output  js.Value
 	spent   bool
 }
 
@@ -56,7 +56,7 @@ func (c *call) run(method, encoded string) (any, error) {
 		return with(c, func(query handoff.Query) (any, error) {
 			built, err := query.NewRequest(handoff.Purpose(c.Text))
 			if err == nil {
-				c.output = built.Body
+				c.output = c.blob(built.Body)
 			}
 			return built, err
 		})
@@ -162,13 +162,13 @@ func (c *call) deliver(output *core.Output, err error) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	c.output = output.Data
+	c.output = c.blob(output.Parts...)
 	return output.Plan, nil
 }
 
 func (c *call) dispatch(prepared *core.Prepared, err error) (any, error) {
 	if err == nil {
-		c.output = prepared.Body
+		c.output = c.blob(append(prepared.Parts, prepared.Body)...)
 	}
 	return prepared, err
 }
@@ -182,7 +182,7 @@ type exchange struct {
 func (c *call) interpret(e exchange) (any, error) {
 	e.Outcome.Body = fromJS(c.buffers.Index(0))
 	answer, err := e.Request.Read(e.Outcome)
-	switch c.output = answer.Character; {
+	switch c.output = c.blob(answer.Character); {
 	case answer.Size != nil:
 		return answer.Size, err
 	case answer.Generated != nil:

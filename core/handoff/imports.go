@@ -66,39 +66,45 @@ func (d Destination) NewRequest() (*Request, error) {
 	}
 }
 
-// Attach gives an import its body. password is the one-time one, for Eliza.
-func (d Destination) Attach(r *Request, fileName string, file []byte, password string) {
+// Enclose returns an import's body around the parts of a file, and gives the
+// request its type. password is the one-time one, for Eliza.
+func (d Destination) Enclose(r *Request, fileName string, file [][]byte, password string) [][]byte {
+	var head, tail []byte
+	contentType := binaryType
 	switch d.Target {
 	case Eliza:
-		r.setBody(binaryType, slices.Concat(binary.BigEndian.AppendUint32(nil, uint32(len(password))), []byte(password), file))
+		head = append(binary.BigEndian.AppendUint32(nil, uint32(len(password))), password...)
 	case Letta:
 		fields := map[string]string{"override_existing_tools": fmt.Sprint(d.OverrideTools), "append_copy_suffix": "false"}
 		maps.Copy(fields, d.Fields)
-		r.setBody(form("file", fileName, file, fields))
+		contentType, head, tail = form("file", fileName, fields)
 	case Multipart:
-		r.setBody(form(cmp.Or(d.Field, "file"), fileName, file, d.Fields))
+		contentType, head, tail = form(cmp.Or(d.Field, "file"), fileName, d.Fields)
 	default:
 		// A presigned address may have been signed for the caller's own type.
 		spelt, _ := r.header("Content-Type")
-		r.setBody(cmp.Or(r.Headers[spelt], binaryType), file)
+		r.setBody(cmp.Or(r.Headers[spelt], binaryType), nil)
+		return file
 	}
+	r.setBody(contentType, nil)
+	return slices.Concat([][]byte{head}, file, [][]byte{tail})
 }
 
 // form encodes as browsers do. Package mime/multipart would bring package net
 // into the module. The file comes last, which S3 and streaming parsers need.
-func form(field, fileName string, file []byte, fields map[string]string) (contentType string, body []byte) {
+func form(field, fileName string, fields map[string]string) (contentType string, head, tail []byte) {
 	boundary := "unbale-" + rand.Text()
 	quoted := strings.NewReplacer(`"`, "%22", "\r", "%0D", "\n", "%0A").Replace
 	part := func(name string) {
-		body = append(body, "--"+boundary+"\r\nContent-Disposition: form-data; name=\""+quoted(name)+`"`...)
+		head = append(head, "--"+boundary+"\r\nContent-Disposition: form-data; name=\""+quoted(name)+`"`...)
 	}
 	for _, name := range slices.Sorted(maps.Keys(fields)) {
 		part(name)
-		body = append(body, "\r\n\r\n"+fields[name]+"\r\n"...)
+		head = append(head, "\r\n\r\n"+fields[name]+"\r\n"...)
 	}
 	part(field)
-	body = append(body, `; filename="`+quoted(fileName)+"\"\r\nContent-Type: "+binaryType+"\r\n\r\n"...)
-	return "multipart/form-data; boundary=" + boundary, slices.Concat(body, file, []byte("\r\n--"+boundary+"--\r\n"))
+	head = append(head, `; filename="`+quoted(fileName)+"\"\r\nContent-Type: "+binaryType+"\r\n\r\n"...)
+	return "multipart/form-data; boundary=" + boundary, head, []byte("\r\n--" + boundary + "--\r\n")
 }
 
 // NewPersonality returns the request that changes a running Eliza agent's character.

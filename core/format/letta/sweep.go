@@ -113,7 +113,8 @@ func (s sweeper) sweepHistory(a *agent.Agent) {
 		}
 	}
 	goneCalls := map[string]bool{}
-	records := slices.Collect(a.Source.Get("messages").Objects())
+	history := a.Source.Get("messages")
+	records := slices.AppendSeq(make([]document.Value, 0, history.Len()), history.Objects())
 	for _, record := range records {
 		m := messageOf(record)
 		if s.Whole[agent.Timeline] && !m.role.Is("system") {
