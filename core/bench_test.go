@@ -38,7 +38,7 @@ func features(password, recipient string) map[string]feature {
 		},
 		"prepare": func(ctx context.Context, b *core.Bundle) (any, error) {
 			options := core.SendOptions{ExportOptions: to("letta")}
-			options.Target, options.URL = "raw", "https://upload.example/"
+			options.Target, options.URL = "letta", "https://upload.example/"
 			return b.Prepare(ctx, options)
 		},
 	}

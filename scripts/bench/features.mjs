@@ -76,7 +76,7 @@ const features = {
       await press("Review before sending"); // and no further, so nothing is sent
       await page.getByText("will be able to read").waitFor();
     },
-    api: ["prepare", { target: "raw", url: "https://upload.example/", format: "letta" }],
+    api: ["prepare", { target: "letta", url: "https://upload.example/" }],
   },
 };
 

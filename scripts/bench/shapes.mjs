@@ -61,7 +61,9 @@ const makers = {
   chat: archive(elizaPayload),
   short: archive((size) => elizaPayload({ ...size, words: 8 })),
   leaky: archive(leaky),
+  "leaky-short": archive((size) => leaky({ ...size, words: 8 })),
   documents: archive(documents),
+  "leaky-documents": archive((size) => documents({ ...size, leaky: true })),
   cyrillic: archive((size) => respelt({ ...size, bytes: size.bytes / 1.5 }, (text) =>
     text.replace(/[a-z]/g, (letter) => String.fromCharCode(letter.charCodeAt(0) + 0x3cf)))),
   escapes: archive((size) => respelt({ ...size, bytes: size.bytes / 1.4 }, (text) => text.replaceAll(" ", '"\n\\'))),
@@ -71,6 +73,9 @@ const makers = {
   },
   "letta-short"(path, size) {
     writeFileSync(path, lettaFile({ ...size, words: 8 }));
+  },
+  "letta-leaky"(path, size) {
+    writeFileSync(path, lettaFile({ ...size, words: 8, leaky: true }));
   },
   files,
 };
