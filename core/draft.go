@@ -160,7 +160,7 @@ func (d *draft) warnOfSize(upload format.Upload) {
 	if d.target.SizeWarning == nil {
 		return
 	}
-	if warning := d.target.SizeWarning(d.source.Repacked(d.source.Docs, upload)); warning != "" {
+	if warning := d.target.SizeWarning(upload); warning != "" {
 		d.report.Warn("%s", warning)
 	}
 }

@@ -66,7 +66,7 @@ type Format struct {
 	// Finish brings derived values, such as digests, up to date after a change.
 	Finish func(before, after *Source) []document.Patch
 	// SizeWarning says who will refuse an output of this size, if anyone will.
-	SizeWarning func(*Source) string
+	SizeWarning func(Upload) string
 	// FileName names an output. By default it is the agent's name.
 	FileName func(agentName string, now agent.Time) string
 }

@@ -66,8 +66,8 @@ func exceeded(upload format.Upload) (rules []*format.Rule, messages []string) {
 	return rules, messages
 }
 
-func sizeWarning(src *format.Source) string {
-	_, messages := exceeded(src.Upload)
+func sizeWarning(upload format.Upload) string {
+	_, messages := exceeded(upload)
 	return strings.Join(messages, " ")
 }
 

@@ -42,7 +42,7 @@ func check(src *format.Source, verdict *format.Verdict) {
 	c.Creates = map[string]int{"agents": 1}
 	c.CheckPlainJSON(src)
 	if size := src.Size(); size > largestV2 || c.version == 1 && size > largestV1 {
-		c.FaultSaying(sizeWarning(src), tooLarge, c.Value, "")
+		c.FaultSaying(sizeWarning(format.Upload{Size: size}), tooLarge, c.Value, "")
 	}
 	if c.version >= 2 {
 		c.Warn("This is a version 2 payload. It is checked against the rules of Eliza's development source; released versions of Eliza refuse it.")

@@ -169,9 +169,9 @@ func rename(src *format.Source, a *agent.Agent, name string) []document.Patch {
 	return patches
 }
 
-func sizeWarning(src *format.Source) string {
+func sizeWarning(upload format.Upload) string {
 	const advice = " Omit logs, conversations or documents to make it smaller."
-	switch size := max(src.Size(), src.Upload.Size); { // a payload that was streamed has only the second
+	switch size := upload.Size; {
 	case size > largestV2:
 		return "The payload is " + limit.Size(size) + ", and no Eliza importer takes more than 512 MiB." + advice
 	case size > largestV1:
