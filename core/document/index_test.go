@@ -95,3 +95,19 @@ func TestAnIndexOfSeveralBlocksReadsAsOne(t *testing.T) {
 		}
 	}
 }
+
+func TestADenseBeginningDoesNotSwellTheIndex(t *testing.T) {
+	const dense = 40_000
+	data := `[` + strings.Repeat(`0,`, dense) + `"` + strings.Repeat("a", 4<<20) + `"]`
+	doc, err := NewParser(t.Context(), limit.Default()).JSON("", []byte(data))
+	if err != nil {
+		t.Fatal(err)
+	}
+	room := 0
+	for first := 0; first < len(doc.pages); first += blockSize / pageSize {
+		room += cap(doc.pages[first].nodes)
+	}
+	if room > 8*dense {
+		t.Errorf("got room for %d values where there are %d", room, doc.Root().Size())
+	}
+}
