@@ -12,7 +12,7 @@ import (
 // keepHeapTight lets a large heap hold little garbage, and reports whether it is
 // large. A module's memory never shrinks, so its highest use is what it costs.
 func keepHeapTight() (isLarge bool) {
-	// With Go's own 100%, a file of the usual size often meets a collection, which costs a tenth of its time.
+	// With Go's own 100%, a file of the usual size often meets a collection, which costs it about 13 ms.
 	const large, usualGarbage, littleGarbage = 64 << 20, 200, 10
 	var stats runtime.MemStats
 	if runtime.ReadMemStats(&stats); stats.HeapAlloc < large {
